@@ -1,0 +1,3 @@
+from grounding_kit.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The agent loop, the choice of model, and the embedded model."""

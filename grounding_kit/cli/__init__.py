@@ -1,0 +1,1 @@
+"""One thin file per command. Heavy imports stay inside the command."""

@@ -1,0 +1,49 @@
+"""Options and output habits that the commands share."""
+
+import sys
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _parse_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a date. Write it as YYYY-MM-DD.") from None
+
+
+ProjectOption = Annotated[
+    Path | None, typer.Option("--project", metavar="DIR", help="The project. Default: found from this folder upward.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+TodayOption = Annotated[
+    date | None, typer.Option("--today", metavar="YYYY-MM-DD", parser=_parse_day, help="Read periods from this day.")
+]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="local, local:HUB_ID_OR_FOLDER, anthropic:NAME, openai:NAME, google:NAME or compatible:NAME.",
+    ),
+]
+BaseUrlOption = Annotated[str | None, typer.Option("--base-url", metavar="URL", help="The model server's address.")]
+AgentOption = Annotated[str | None, typer.Option("--agent", metavar="NAME", help="Default: the project's first agent.")]
+
+
+def print_json(document: Any) -> None:
+    from grounding_kit.payload import dumps
+
+    typer.echo(dumps(document, indent=2))
+
+
+def tell(message: str) -> None:
+    """Progress and advice go to standard error, so that standard output suits a pipe."""
+    typer.echo(message, err=True)
+
+
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()

@@ -1,0 +1,1 @@
+"""Generating cases, running the arms, scoring and reporting."""

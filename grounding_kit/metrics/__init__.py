@@ -1,0 +1,1 @@
+"""Metric definitions, periods, compiling a query and building its payload."""

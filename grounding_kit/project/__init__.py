@@ -1,0 +1,1 @@
+"""Loading a project: `grounding.yaml`, `tools.py`, and which tools each agent holds."""

@@ -1,0 +1,88 @@
+"""A loaded project: the entry to the Python API."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from grounding_kit.errors import ConfigError
+from grounding_kit.metrics.query import MetricQuery
+from grounding_kit.payload import Payload
+from grounding_kit.project.agents import AgentSpec
+from grounding_kit.project.config import ProjectConfig
+from grounding_kit.secrets import Environment
+from grounding_kit.settings import did_you_mean, read_settings
+from grounding_kit.sources.spec import SourceContext
+
+if TYPE_CHECKING:
+    from grounding_kit.metrics.store import MetricStore
+
+CONFIG_FILE = "grounding.yaml"
+STATE_FOLDER = ".grounding"
+Filters = Mapping[str, str | Sequence[str]]
+
+
+class Project:
+    def __init__(self, root: Path, config: ProjectConfig) -> None:
+        self.root = root
+        self.config = config
+        self.state = root / STATE_FOLDER
+        self.environment = Environment(root)
+        self.context = SourceContext(root, self.state / "cache", self.environment)
+
+    @classmethod
+    def open(cls, folder: Path | str | None = None) -> Self:
+        """Open the project in `folder`, or the nearest one from the current folder upward. No source is touched."""
+        start = Path(folder or ".").resolve()
+        for root in [start] if folder else [start, *start.parents]:
+            if (root / CONFIG_FILE).is_file():
+                return cls(root, read_settings(root / CONFIG_FILE, ProjectConfig))
+        raise ConfigError(
+            f"There is no {CONFIG_FILE} in {start}{'' if folder else ' or above it'}. Name the project with "
+            "--project DIR, or make one with: grounding-kit new DIR --from SOURCE"
+        )
+
+    @cached_property
+    def metrics(self) -> "MetricStore":
+        from grounding_kit.metrics.store import MetricStore
+
+        return MetricStore(self.config, self.context)
+
+    def query(
+        self,
+        metric: str,
+        *,
+        period: str | None = None,
+        where: Filters | None = None,
+        where_not: Filters | None = None,
+        by: str | Sequence[str] = (),
+        compare: str | None = None,
+        top: int | None = None,
+        bottom: int | None = None,
+        today: date | None = None,
+    ) -> Payload:
+        """One metric's payload, with no model. A failure is a payload too."""
+        query = MetricQuery(
+            metric=metric,
+            period=period,
+            where={name: _as_list(values) for name, values in (where or {}).items()},
+            where_not={name: _as_list(values) for name, values in (where_not or {}).items()},
+            by=_as_list(by),
+            compare=compare,
+            top=top,
+            bottom=bottom,
+        )
+        return self.metrics.query(query, today=today)
+
+    def agent_spec(self, name: str | None = None) -> AgentSpec:
+        agents = self.config.agents
+        if name is None:
+            return next(iter(agents.values()), AgentSpec(tools=["query_metric"] if self.config.metrics else []))
+        if name not in agents:
+            raise ConfigError(f"{CONFIG_FILE} has no agent {name!r}. {did_you_mean(name, agents)}")
+        return agents[name]
+
+
+def _as_list(values: str | Sequence[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)

@@ -1,0 +1,1 @@
+"""The tool contract, its guards and the built-in tools."""
