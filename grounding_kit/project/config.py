@@ -2,8 +2,14 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from grounding_kit.metrics.definitions import Definitions
 from grounding_kit.project.agents import AgentSpec
+from grounding_kit.project.serving import ServerSpec
+from grounding_kit.tools.settings import Guards, Limits, PythonLimits
+
+CONFIG_FILE = "grounding.yaml"
 
 
 class ProjectConfig(Definitions):
@@ -11,3 +17,10 @@ class ProjectConfig(Definitions):
     name: str
     agents: dict[str, AgentSpec] = {}
     """The first is the default."""
+    server: ServerSpec = Field(default_factory=ServerSpec)
+    limits: Limits = Field(default_factory=Limits)
+    guards: dict[str, Guards] = {}
+    """By tool. They hold beside any that `tools.py` gives it."""
+    audit_log: str | None = ".grounding/audit.jsonl"
+    """The file to which each call is appended. `null` keeps no record."""
+    run_python: PythonLimits = Field(default_factory=PythonLimits)

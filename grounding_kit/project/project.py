@@ -1,15 +1,17 @@
 """A loaded project: the entry to the Python API."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Self
 
 from grounding_kit.errors import ConfigError
 from grounding_kit.metrics.query import MetricQuery
 from grounding_kit.payload import Payload
 from grounding_kit.project.agents import AgentSpec
+from grounding_kit.project.config import CONFIG_FILE as CONFIG_FILE
 from grounding_kit.project.config import ProjectConfig
 from grounding_kit.secrets import Environment
 from grounding_kit.settings import did_you_mean, read_settings
@@ -17,8 +19,9 @@ from grounding_kit.sources.spec import SourceContext
 
 if TYPE_CHECKING:
     from grounding_kit.metrics.store import MetricStore
+    from grounding_kit.project.catalog import Catalog
+    from grounding_kit.tools.toolbox import Toolbox
 
-CONFIG_FILE = "grounding.yaml"
 STATE_FOLDER = ".grounding"
 Filters = Mapping[str, str | Sequence[str]]
 
@@ -74,6 +77,30 @@ class Project:
             bottom=bottom,
         )
         return self.metrics.query(query, today=today)
+
+    @cached_property
+    def module(self) -> ModuleType:
+        """`tools.py`, which runs when this is first read."""
+        from grounding_kit.project.module import load_module
+
+        return load_module(self.root)
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        from grounding_kit.project.catalog import Catalog
+
+        return Catalog(self)
+
+    def toolbox(self, names: Iterable[str] | None = None) -> "Toolbox":
+        """The named tools behind the project's guards; by default, those that its server offers."""
+        return self.catalog.toolbox(self.catalog.served() if names is None else names)
+
+    def defined(self, name: str) -> Any:
+        """An object of `tools.py`, such as an agent's output model."""
+        public = {key: value for key, value in vars(self.module).items() if not key.startswith("_")}
+        if name not in public:
+            raise ConfigError(f"{self.root / 'tools.py'} does not define {name!r}. {did_you_mean(name, public)}")
+        return public[name]
 
     def agent_spec(self, name: str | None = None) -> AgentSpec:
         agents = self.config.agents

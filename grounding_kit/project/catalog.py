@@ -1,0 +1,109 @@
+"""Every tool that a project defines. Defining one grants nothing: a toolbox holds only those named for it."""
+
+import dataclasses
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from grounding_kit.errors import ConfigError
+from grounding_kit.project.config import CONFIG_FILE
+from grounding_kit.project.module import TOOLS_FILE
+from grounding_kit.settings import did_you_mean
+from grounding_kit.tools import metric_tools
+from grounding_kit.tools.audit import AuditLog
+from grounding_kit.tools.contract import Declaration, Tool, declaration_of
+from grounding_kit.tools.toolbox import Toolbox
+from grounding_kit.tools.verify_answer import verify_answer
+
+if TYPE_CHECKING:
+    from grounding_kit.project.project import Project
+
+Builders = dict[str, Callable[[], Tool]]
+STANDARD_TOOLS = ("query_metric", "describe_metrics", "search_values", "verify_answer")
+"""Served by default, and the only ones known to keep to a caller's scope."""
+
+
+class Catalog:
+    def __init__(self, project: "Project") -> None:
+        self._project = project
+        self._config = project.config
+
+    @cached_property
+    def _builders(self) -> Builders:
+        builders = self._built_in()
+        for origin, named in [(TOOLS_FILE, self._declared())]:
+            for name, build in named:
+                if name in builders:
+                    raise ConfigError(f"{origin} defines {name}, but another tool has that name. Rename it.")
+                builders[name] = build
+        return builders
+
+    def names(self) -> list[str]:
+        return list(self._builders)
+
+    def served(self) -> list[str]:
+        listed = self._config.server.tools
+        return [name for name in STANDARD_TOOLS if name in self._builders] if listed is None else listed
+
+    def toolbox(self, names: Iterable[str]) -> Toolbox:
+        self.require(self._config.guards, f"{CONFIG_FILE}, guards")
+        log = self._config.audit_log
+        audit = AuditLog(self._project.root / self._project.environment.expand(log)) if log else None
+        return Toolbox(map(self._build, self.require(names)), self._config.limits, audit)
+
+    def require(self, names: Iterable[str], where: str = "") -> list[str]:
+        names = list(dict.fromkeys(names))
+        for name in names:
+            if name not in self._builders:
+                problem = f"{where}: there is no tool" if where else "There is no tool"
+                raise ConfigError(f"{problem} {name!r}. {self._advice(name)}", reason="unknown_tool")
+        return names
+
+    def _advice(self, name: str) -> str:
+        if name in (*STANDARD_TOOLS, "run_sql"):
+            return f"It needs sources, metrics or dimensions that {CONFIG_FILE} does not have."
+        if callable(vars(self._project.module).get(name)):
+            return f"{TOOLS_FILE} has a function of that name: put @tool above it."
+        return did_you_mean(name, self._builders)
+
+    def _build(self, name: str) -> Tool:
+        tool, guards = self._builders[name](), self._config.guards.get(name)
+        return dataclasses.replace(tool, guards=[*tool.guards, guards]) if guards else tool
+
+    def _built_in(self) -> Builders:
+        config, project = self._config, self._project
+        builders: Builders = {}
+        if config.metrics:
+            builders["query_metric"] = lambda: metric_tools.query_metric(config, lambda: project.metrics)
+            builders["describe_metrics"] = lambda: metric_tools.describe_metrics(lambda: project.metrics)
+        if metric_tools.dimensions_of(config):
+            builders["search_values"] = lambda: metric_tools.search_values(config, lambda: project.metrics)
+        if config.sources:
+            builders["run_sql"] = self._run_sql
+        return builders | {"verify_answer": verify_answer, "run_python": self._run_python}
+
+    def _declared(self) -> list[tuple[str, Callable[[], Tool]]]:
+        found = map(declaration_of, vars(self._project.module).values())
+        declarations = {id(declaration): declaration for declaration in found if declaration}
+        return [(declaration.name, partial(self._bind, declaration)) for declaration in declarations.values()]
+
+    def _bind(self, declaration: Declaration) -> Tool:
+        from grounding_kit.project.project import Project
+
+        try:
+            tool = declaration.bind({Project: self._project})
+            tool.arguments.model_json_schema()
+        except (NameError, TypeError, ValueError, RuntimeError) as error:
+            problem = str(error).partition("\n")[0]
+            raise ConfigError(
+                f"{TOOLS_FILE}: the parameters of {declaration.name} cannot be read: {problem}"
+            ) from error
+        return tool
+
+    def _run_sql(self) -> Tool:
+        raise NotImplementedError
+
+    def _run_python(self) -> Tool:
+        from grounding_kit.tools.run_python import run_python
+
+        return run_python(self._config.run_python)
