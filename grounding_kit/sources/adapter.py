@@ -15,9 +15,21 @@ class Records:
     """Rows in batches. A cell is text, a number, a date, a datetime, a boolean or None; the kit does the typing."""
 
     columns: Sequence[str]
+    """Empty where the header is somewhere among the rows, as on a sheet. The kit then finds it."""
     batches: Iterable[Sequence[Sequence[Any]]]
     notes: Sequence[str] = ()
     """Disclosed in every payload."""
+    sheet: str | None = None
+    """Where the rows are a sheet's from cell A1 on, its name for messages, such as `book.xlsx, sheet Sales`."""
+    serial_epoch: date = date(1899, 12, 30)
+    """Day 0 of dates that are stored as bare numbers."""
+
+
+@dataclass(frozen=True)
+class Stacked:
+    """One table in several parts, such as a sheet for each month."""
+
+    parts: Iterable[Records]
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,7 @@ class ParquetFiles:
     paths: Sequence[Path]
 
 
-Table = Records | DelimitedFiles | ParquetFiles
+Table = Records | Stacked | DelimitedFiles | ParquetFiles
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,27 @@ class ColumnSpec(Settings):
     decimal: DecimalMark | None = None
 
 
+class TableOptions(Settings):
+    """The `options` that the kit itself takes, for any source that hands over a table. Its adapter never sees them."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    """Counted from 1, where the header is not found by itself. 0 means that there is none."""
+    final_newline: bool = False
+    """The export ends its last row with a line break, so a file without one may be half-written."""
+    null_values: list[str] | str = []
+    """Further ways in which a cell says "no value"."""
+    invalid_rows: Literal["fail", "skip"] = "fail"
+    """With `skip`, a row with a cell that does not fit is left out, and every payload says so."""
+    total_rows: Literal["check", "exclude", "keep"] = "check"
+    """`check` leaves out the total rows that add up and asks about the others; `exclude` leaves out those too."""
+    year: int | None = None
+    """The year of the first column, where the columns are months with no year."""
+    section: str | None = None
+    """Which block to read, where several that list the same items are stacked."""
+
+
 class SourceSpec(Settings):
     adapter: str
     """An installed adapter: `csv`, `parquet`, `spreadsheet`, `sql`, `http`, `mcp` or a third party's."""
@@ -49,6 +70,8 @@ class Hints:
     encoding: str | None = None
     options: dict[str, Any] | None = None
     """From `--option KEY=VALUE`: the adapter's own settings."""
+    measures: tuple[str, ...] = ()
+    """The columns that `--metric` adds up or averages. They must be numbers; a doubtful other one is left as text."""
 
 
 @dataclass(frozen=True)
