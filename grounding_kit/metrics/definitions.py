@@ -78,6 +78,9 @@ class Calendar(Settings):
     time_zone: str = "UTC"
     week_start: Weekday = "monday"
     fiscal_year_start: int = 1
+    fiscal_year_named_by: Literal["end", "start"] = "end"
+    retail: Literal["4-4-5", "4-5-4", "5-4-4"] | None = None
+    retail_year_end: Literal["nearest", "last"] = "nearest"
 
 
 class KnownValue(Settings):
