@@ -1,0 +1,39 @@
+"""Database locations: which are files, and what a reader is shown of one."""
+
+import re
+from pathlib import PurePath
+from typing import Literal
+from urllib.parse import unquote
+
+FileKind = Literal["sqlite", "duckdb"]
+_SUFFIXES: dict[str, FileKind] = {
+    ".sqlite": "sqlite",
+    ".sqlite3": "sqlite",
+    ".db": "sqlite",
+    ".db3": "sqlite",
+    ".duckdb": "duckdb",
+    ".ddb": "duckdb",
+}
+_FILE_URL = re.compile(r"(sqlite|duckdb)(?:\+\w+)?:///([^?]+)", re.IGNORECASE)
+_SERVER_URL = re.compile(r"(?P<scheme>\w{2,})(?:\+\w+)?://(?:.*@)?[^/?]*/?(?P<database>[^?]*)")
+_NOT_DATABASES = {"http", "https", "file", "ftp", "sftp", "s3", "gs", "mcp"}
+
+
+def database_file(location: str) -> tuple[FileKind, str] | None:
+    if match := _FILE_URL.match(location):
+        return "sqlite" if match[1].lower() == "sqlite" else "duckdb", unquote(match[2])
+    kind = None if "://" in location else _SUFFIXES.get(PurePath(location).suffix.lower())
+    return (kind, location) if kind else None
+
+
+def is_server_url(location: str) -> bool:
+    match = _SERVER_URL.match(location)
+    return match is not None and match["scheme"].lower() not in _NOT_DATABASES
+
+
+def database_label(location: str) -> str:
+    """The file's name, or the kind of server and the database. Never the login, host or query string."""
+    if file := database_file(location):
+        return PurePath(file[1]).name
+    match = _SERVER_URL.match(location)
+    return f"{match['scheme']} {unquote(match['database'])}".strip() if match else "database"
