@@ -153,7 +153,7 @@ class _Origin:
         version = self.table.version()
         with self._shelf.workshop() as workshop:
             loaded = self._load(workshop, hints)
-            settled = {"options": self.spec.options | loaded.options, "columns": loaded.columns}
+            settled = {"options": loaded.options | self.spec.options, "columns": loaded.columns}
             spec = self.spec.model_copy(update=settled)
             # Kept under the settled spec's key, so that the first query need not read the source again.
             self._shelf.put(self.key(spec, version), workshop, loaded.facts)
@@ -178,17 +178,17 @@ class _Origin:
 
     def _reload(self, workshop: Workshop) -> Facts:
         try:
-            return self._load(workshop, None).facts
+            return self._load(workshop, Hints()).facts
         except AmbiguousData as error:
             raise DataError(f"{error.problem} {_setting_for(error)}", reason=error.reason) from error
 
-    def _load(self, workshop: Workshop, hints: Hints | None) -> "Loaded":
-        from grounding_kit.sources.tables.load import load_table
+    def _load(self, workshop: Workshop, hints: Hints) -> "Loaded":
+        from grounding_kit.sources.tables.load import Loader
 
         options = validate_settings(TableOptions, _split(self.spec)[0], f"The options of {self.label}")
         workshop.begin()
         with self.table.read() as table:
-            return load_table(workshop, table, options, self.spec.columns, hints)
+            return Loader(workshop, options, self.spec.columns, hints).load(table)
 
     @cached_property
     def _identity(self) -> str:

@@ -1,34 +1,146 @@
-"""Loading a table into the cache."""
+"""The stages from an adapter's table to the typed table `loaded` in a cache file."""
 
-import csv
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from grounding_kit.sources.adapter import DelimitedFiles, ParquetFiles
-from grounding_kit.sources.cache import Facts
-from grounding_kit.sources.names import identifier, literal, tidy
-from grounding_kit.sources.spec import ColumnSpec
+from grounding_kit.errors import DataError
+from grounding_kit.sources.adapter import DelimitedFiles, ParquetFiles, Records, Table
+from grounding_kit.sources.cache import Facts, Workshop
+from grounding_kit.sources.names import find_column, identifier, literal
+from grounding_kit.sources.spec import ColumnSpec, Hints, TableOptions
+from grounding_kit.sources.tables.columns import Column, Typist
+from grounding_kit.sources.tables.delimited import TextFile
+from grounding_kit.sources.tables.grid import Grid, trimmed
+from grounding_kit.sources.tables.header import take_header
+from grounding_kit.sources.tables.outline import fill_outline
+from grounding_kit.sources.tables.records import parquet_grid, records_grid
+from grounding_kit.sources.tables.remarks import drop_remarks
+from grounding_kit.sources.tables.shape import check_last_row, check_row_lengths
+from grounding_kit.sources.tables.stack import stack
+from grounding_kit.sources.tables.titles import scale_notes, stated_date
+from grounding_kit.sources.tables.totals import drop_totals
+from grounding_kit.sources.tables.wide import unpivot
+
+
+@dataclass(frozen=True)
+class Loaded:
+    columns: dict[str, ColumnSpec]
+    options: dict[str, Any]
+    """Those that reading settled."""
+    findings: list[str]
+    facts: Facts
 
 
 @dataclass
-class Loaded:
-    columns: dict
-    facts: Facts
-    options: dict = field(default_factory=dict)
-    findings: list = field(default_factory=list)
+class Loader:
+    workshop: Workshop
+    options: TableOptions
+    declared: Mapping[str, ColumnSpec]
+    hints: Hints
+    _files: list[TextFile] = field(default_factory=list)
+    _labels: list[str] = field(default_factory=list)
 
+    def load(self, table: Table) -> Loaded:
+        grid = stack(list(self._grids(table)))
+        self._check_rows_and_header(grid)
+        columns = Typist(grid, self.declared, self.hints, labels=self._labels).settle()
+        self._refuse_or_skip_misfits(grid, columns)
+        values = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in columns.items())
+        joins = " ".join(column.join for column in columns.values())
+        grid.query(f"CREATE TABLE loaded AS SELECT {values} FROM {grid.table} {joins}")
+        # An empty column settles nothing, so a later file may still fill it with anything.
+        empty = set(grid.of_kind("blank")) - self.declared.keys()
+        specs = {name: column.spec for name, column in columns.items() if name not in empty}
+        return Loaded(specs, self._settled_options(), self._findings(grid, specs), self._facts(grid, specs))
 
-def load_table(workshop, table, options, declared, hints):
-    if isinstance(table, DelimitedFiles | ParquetFiles):
-        paths = table.paths
-    else:
-        paths = [workshop.folder / "rows.csv"]
-        with paths[0].open("w", newline="") as out:
-            csv.writer(out).writerows([table.columns, *(row for batch in table.batches for row in batch)])
-    reader = "read_parquet" if isinstance(table, ParquetFiles) else "read_csv"
-    workshop.execute(f"CREATE TEMP TABLE raw AS FROM {reader}([{', '.join(map(literal, paths))}])")
-    cells = [
-        f"{identifier(name)}{'::DECIMAL(18,6)' if kind == 'DOUBLE' else ''} AS {identifier(tidy(name))}"
-        for name, kind, *_ in workshop.execute("DESCRIBE raw")
-    ]
-    workshop.execute(f"CREATE TABLE loaded AS SELECT {', '.join(cells)} FROM raw")
-    return Loaded({name: ColumnSpec(type=kind) for name, kind in workshop.columns("loaded").items()}, Facts())
+    def _grids(self, table: Table) -> Iterator[Grid]:
+        if isinstance(table, DelimitedFiles):
+            yield from (self._text_grid(path, is_alone=len(table.paths) == 1) for path in table.paths)
+        elif isinstance(table, ParquetFiles):
+            yield self._reshaped(parquet_grid(table.paths, self.workshop), {})
+        else:
+            yield from map(self._records_grid, [table] if isinstance(table, Records) else table.parts)
+
+    def _text_grid(self, path: Path, *, is_alone: bool) -> Grid:
+        file = TextFile(path, self.workshop.label if is_alone else path.name, self.options, self.workshop)
+        self._files.append(file)
+        grid = file.grid()
+        width, last = len(grid.columns), grid.count() - 1
+        header_cells = take_header(grid, self.declared, self.options.header_row)
+        banners = drop_remarks(grid)
+        check_row_lengths(grid, header_cells or width, width)
+        if not file.ends_with_newline:
+            check_last_row(grid, last, expects_newline=self.options.final_newline)
+        return self._reshaped(grid, banners)
+
+    def _records_grid(self, records: Records) -> Grid:
+        grid = records_grid(records, self.workshop)
+        if not grid.columns:
+            raise DataError(f"{grid.origin} is empty.")
+        if records.columns:
+            return self._reshaped(grid, {})
+        take_header(grid, self.declared, self.options.header_row)
+        return self._reshaped(grid, drop_remarks(grid))
+
+    def _reshaped(self, grid: Grid, banners: dict[int, str]) -> Grid:
+        self._blank_null_values(grid)
+        drop_totals(grid, self.options)
+        if grid.is_sheet or grid.delimiter:
+            fill_outline(grid, banners, self.options.section)
+        self._labels += unpivot(grid, self.options, self.declared, self.hints) or []
+        return grid
+
+    def _blank_null_values(self, grid: Grid) -> None:
+        given = self.options.null_values
+        if markers := ", ".join(map(literal, [given] if isinstance(given, str) else given)):
+            for cell in grid.columns.values():
+                grid.query(f"UPDATE {grid.table} SET {cell} = '' WHERE {trimmed(cell)} IN ({markers})")
+
+    def _check_rows_and_header(self, grid: Grid) -> None:
+        missing = [name for name in self.declared if find_column(name, grid.columns) is None]
+        if len(missing) * 2 > len(self.declared):
+            raise DataError(
+                f"{grid.origin} no longer has the columns {', '.join(map(repr, missing[:5]))}; its header reads "
+                f"{', '.join(map(repr, list(grid.columns)[:8]))}. Export it as before, or correct the source's `columns`."
+            )
+        if not grid.count():
+            raise DataError(f"{grid.origin} has no rows of data. Export it again.")
+
+    def _refuse_or_skip_misfits(self, grid: Grid, columns: dict[str, Column]) -> None:
+        misfits = {name: column.misfits for name, column in columns.items() if column.misfits}
+        if not misfits:
+            return
+        name = min(misfits, key=lambda name: misfits[name].first)
+        if self.options.invalid_rows == "fail":
+            raise misfits[name].error(grid, name)
+        rows = grid.count()
+        skipped = sum(grid.delete(found.where) for found in misfits.values())
+        grid.notes.append(
+            f"Only {rows - skipped:,} of {rows:,} rows are used; the others are skipped. "
+            f"The first: {misfits[name].describe(grid, name)}"
+        )
+
+    def _settled_options(self) -> dict[str, Any]:
+        settled: dict[str, Any] = {}
+        if len(encodings := {file.encoding for file in self._files} - {None}) == 1:
+            settled["encoding"] = encodings.pop()
+        if self._files and all(file.ends_with_newline for file in self._files):
+            settled["final_newline"] = True
+        return settled
+
+    def _findings(self, grid: Grid, specs: dict[str, ColumnSpec]) -> list[str]:
+        said = []
+        if encoding := self._settled_options().get("encoding"):
+            said.append(f"The text is read as {encoding}.")
+        if grid.delimiter not in (None, ","):
+            said.append(f"Cells are separated by {grid.delimiter!r}.")
+        if any(spec.decimal == "," for spec in specs.values()):
+            said.append("Numbers have a decimal comma.")
+        return said + grid.findings
+
+    def _facts(self, grid: Grid, specs: dict[str, ColumnSpec]) -> Facts:
+        stated = stated_date(grid.titles, self.hints.date_order)
+        units = {name: spec.unit for name, spec in specs.items() if spec.unit}
+        return Facts(grid.notes + scale_notes(grid.titles), stated.isoformat() if stated else None, units)

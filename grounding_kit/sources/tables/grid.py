@@ -1,0 +1,143 @@
+"""A table of text cells in DuckDB, on its way to being typed."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import count
+from typing import Any
+
+from grounding_kit.errors import DataError, LimitExceeded
+from grounding_kit.sources.cache import Workshop
+from grounding_kit.sources.names import literal
+from grounding_kit.sources.tables.cells import Kind, usual_kind
+
+MAX_COLUMNS = 4_000
+SPACE = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
+_SAMPLE = 200
+_ROWS_NAMED = 5
+_serial = count()
+
+
+def scratch_name() -> str:
+    return f"memory.scratch_{next(_serial)}"
+
+
+def trimmed(cell: str, blank: str = "''") -> str:
+    """SQL. Most cells start and end with a visible ASCII character, which is far cheaper to see than to trim."""
+    ends = " OR ".join(f"suffix({cell}, {literal(space)})" for space in " \t\r\n\u00a0\u200b")
+    cut = f"coalesce(nullif(trim({cell}, {SPACE}), ''), {blank})"
+    return f"CASE WHEN {cell} < '!' OR {cell} > '~' OR {ends} THEN {cut} ELSE {cell} END"
+
+
+def is_filled(cell: str) -> str:
+    return f"coalesce({trimmed(cell)} <> '', false)"
+
+
+def check_width(width: int, origin: str) -> None:
+    if width > MAX_COLUMNS:
+        raise LimitExceeded(f"{origin} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Export fewer.")
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass
+class Grid:
+    workshop: Workshop
+    table: str
+    """Its `rowid` orders the rows, and stays with a row when others are deleted."""
+    columns: dict[str, str]
+    """The SQL for each column's cell, by name. A cell is NULL where a row stops short, and else text."""
+    origin: str
+    locate: Callable[[int, str | None], str]
+    """Where a row, or its cell in a column of the table, is for a person: `line 7`, `cell C7`."""
+    is_sheet: bool = False
+    delimiter: str | None = None
+    serial_epoch: date = date(1899, 12, 30)
+    titles: list[str] = field(default_factory=list)
+    """The text above the table."""
+    notes: list[str] = field(default_factory=list)
+    """For every payload."""
+    findings: list[str] = field(default_factory=list)
+    """For the person who runs `new`."""
+    _kinds: dict[str, Kind] = field(default_factory=dict, init=False)
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.workshop.execute(sql)
+
+    def one(self, sql: str) -> Any:
+        return self.query(sql)[0][0]
+
+    def count(self, where: str = "true") -> int:
+        return int(self.one(f"SELECT count(*) FROM {self.table} WHERE {where}"))
+
+    def rows(self, where: str = "true", rest: str = "ORDER BY rowid") -> list[tuple[int, dict[str, str]]]:
+        found = self.query(f"SELECT rowid, {', '.join(self.columns.values())} FROM {self.table} WHERE {where} {rest}")
+        return [
+            (row[0], {name: (cell or "").strip() for name, cell in zip(self.columns, row[1:], strict=True)})
+            for row in found
+        ]
+
+    def sample(self) -> list[dict[str, str]]:
+        """Rows from all over the table. They only suggest what to check every cell against."""
+        stride = self.count() // _SAMPLE + 1
+        return [cells for _, cells in self.rows(f"hash(rowid) % {stride} = 0", "")]
+
+    def kinds(self) -> dict[str, Kind]:
+        if self._kinds.keys() != self.columns.keys():
+            sample = self.sample()
+            self._kinds = {name: self._kind(name, [row[name] for row in sample]) for name in self.columns}
+        return self._kinds
+
+    def _kind(self, name: str, sampled: list[str]) -> Kind:
+        if (kind := usual_kind(sampled)) != "blank":
+            return kind
+        rare = self.query(f"SELECT DISTINCT {self.columns[name]} AS cell FROM {self.table} WHERE cell <> '' LIMIT 999")
+        return usual_kind(cell for (cell,) in rare)
+
+    def of_kind(self, *kinds: Kind) -> list[str]:
+        return [name for name, kind in self.kinds().items() if kind in kinds]
+
+    def delete(self, where: str) -> int:
+        deleted = int(self.one(f"DELETE FROM {self.table} WHERE {where}"))
+        if deleted:
+            self._kinds = {}
+        return deleted
+
+    def delete_rows(self, rowids: Sequence[int]) -> None:
+        if rowids:
+            self.delete(f"rowid IN (SELECT unnest({literal(json.dumps(rowids))}::BIGINT[]))")
+
+    def rebuild(self, select: str) -> None:
+        """Replace the table by a query that gives `rowid` and the cells."""
+        previous, self.table, self._kinds = self.table, scratch_name(), {}
+        self.query(f"CREATE TABLE {self.table} AS SELECT * FROM ({select}) ORDER BY rowid; DROP TABLE {previous}")
+
+    def name_rows(self, rowids: Iterable[int]) -> str:
+        ordered = sorted(rowids)
+        named = ", ".join(self.locate(rowid, None) for rowid in ordered[:_ROWS_NAMED])
+        return named + (f" and {len(ordered) - _ROWS_NAMED:,} more" if len(ordered) > _ROWS_NAMED else "")
+
+    def place(self, rowid: int, column: str | None = None) -> str:
+        return f"{self.origin}, {self.locate(rowid, self.columns[column] if column else None)}"
+
+    def error(self, rowid: int, problem: str, column: str | None = None) -> DataError:
+        return DataError(f"{self.place(rowid, column)}: {problem}")
+
+
+def read_csv(workshop: Workshop, path: str, width: int, delimiter: str = ",", *, parallel: bool = False) -> str:
+    """A new table with the columns c0, c1, …, in the file's order. Nothing is sniffed, and nothing is skipped."""
+    table = scratch_name()
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    workshop.execute(
+        f"""CREATE TABLE {table} AS FROM read_csv({literal(path)}, columns={{{columns}}}, delim={literal(delimiter)},
+        quote='"', escape='"', header=false, auto_detect=false, strict_mode=true, null_padding=true, nullstr=chr(1),
+        compression='none', hive_partitioning=false, parallel={parallel})"""
+    )
+    return table
+
+
+def positional(width: int) -> dict[str, str]:
+    return {f"c{index}": f"c{index}" for index in range(width)}
