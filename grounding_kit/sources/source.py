@@ -149,7 +149,8 @@ class _Origin:
 
     def inspect(self, hints: Hints) -> Inspection:
         if not _is_table(self.opened):
-            return Inspection(self.spec, [])
+            cautions: Callable[[], list[str]] = getattr(self.opened, "cautions", list)
+            return Inspection(self.spec, cautions())
         version = self.table.version()
         with self._shelf.workshop() as workshop:
             loaded = self._load(workshop, hints)

@@ -1,6 +1,6 @@
 """Settling each column: its type, how it is written, and the SQL that gives its values."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,8 +32,7 @@ class Column:
 class Typist:
     """A declared column is held to its declaration. Any other is inferred from all its cells."""
 
-    def __init__(self, grid: Grid, declared: Mapping[str, ColumnSpec], hints: Hints, labels: Collection[str]) -> None:
-        self._labels = labels
+    def __init__(self, grid: Grid, declared: Mapping[str, ColumnSpec], hints: Hints) -> None:
         self._grid = grid
         self._hints = hints
         self._declared = {name: spec for written, spec in declared.items() if (name := self._find(written))}
@@ -91,7 +90,7 @@ class Typist:
         if name in self._declared:
             return DateColumn(self._grid, name) if self._declared[name].type in _TIMES else None
         kind = self._grid.kinds()[name]
-        if name in self._labels:
+        if name in self._grid.labels:
             return None
         is_named = name == self._time or names_date(name)
         if name in self._measures or not (kind == "date" or (kind != "blank" and self._may_hide_dates(name))):
@@ -123,7 +122,7 @@ class Typist:
     def _holds_numbers(self, name: str) -> bool:
         if name in self._declared:
             return self._declared[name].type in ("integer", "decimal")
-        return name in self._measures or (self._grid.kinds()[name] == "number" and name not in self._labels)
+        return name in self._measures or (self._grid.kinds()[name] == "number" and name not in self._grid.labels)
 
     def _date(self, name: str) -> Column:
         column = self._dates[name]

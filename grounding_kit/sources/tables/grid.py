@@ -58,6 +58,8 @@ class Grid:
     serial_epoch: date = date(1899, 12, 30)
     titles: list[str] = field(default_factory=list)
     """The text above the table."""
+    labels: set[str] = field(default_factory=set)
+    """Columns that are text whatever they hold, as their cells repeat and must not be added up."""
     notes: list[str] = field(default_factory=list)
     """For every payload."""
     findings: list[str] = field(default_factory=list)

@@ -15,7 +15,7 @@ from grounding_kit.sources.tables.delimited import TextFile
 from grounding_kit.sources.tables.grid import Grid, trimmed
 from grounding_kit.sources.tables.header import take_header
 from grounding_kit.sources.tables.outline import fill_outline
-from grounding_kit.sources.tables.records import parquet_grid, records_grid
+from grounding_kit.sources.tables.records import check_calculated, parquet_grid, records_grid
 from grounding_kit.sources.tables.remarks import drop_remarks
 from grounding_kit.sources.tables.shape import check_last_row, check_row_lengths
 from grounding_kit.sources.tables.stack import stack
@@ -40,12 +40,11 @@ class Loader:
     declared: Mapping[str, ColumnSpec]
     hints: Hints
     _files: list[TextFile] = field(default_factory=list)
-    _labels: list[str] = field(default_factory=list)
 
     def load(self, table: Table) -> Loaded:
         grid = stack(list(self._grids(table)))
         self._check_rows_and_header(grid)
-        columns = Typist(grid, self.declared, self.hints, labels=self._labels).settle()
+        columns = Typist(grid, self.declared, self.hints).settle()
         self._refuse_or_skip_misfits(grid, columns)
         values = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in columns.items())
         joins = " ".join(column.join for column in columns.values())
@@ -87,9 +86,11 @@ class Loader:
     def _reshaped(self, grid: Grid, banners: dict[int, str]) -> Grid:
         self._blank_null_values(grid)
         drop_totals(grid, self.options)
+        if grid.is_sheet:
+            check_calculated(grid)
         if grid.is_sheet or grid.delimiter:
             fill_outline(grid, banners, self.options.section)
-        self._labels += unpivot(grid, self.options, self.declared, self.hints) or []
+        unpivot(grid, self.options, self.declared, self.hints)
         return grid
 
     def _blank_null_values(self, grid: Grid) -> None:

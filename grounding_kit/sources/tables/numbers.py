@@ -60,6 +60,10 @@ class NumberColumn:
         units: Counter[str] = Counter()
         for numeral, form in self._numerals:
             units.update({numeral.unit: form.count} if numeral.unit else {})
+        if units["%"] * 2 < self.filled and any(
+            not numeral.unit and _is_nonzero(form) for numeral, form in self._numerals
+        ):
+            del units["%"]
         return max(units, key=units.__getitem__, default=None)
 
     @property
@@ -128,7 +132,7 @@ def _says_nothing(cell: str, grid: Grid) -> bool:
 def _form_key(cell: str) -> str:
     """SQL that is equal for cells of one form. Simple numbers, which are most, are told apart by arithmetic alone."""
     positions = f"strlen({cell}) + 128 * strpos({cell}, '.') + 16384 * strpos({cell}, ',')"
-    start = f"CASE WHEN {cell} >= '1' THEN 0 WHEN {cell} >= '0' THEN 1 WHEN {cell} >= '-1' THEN 2 ELSE 3 END"
+    start = f"CASE WHEN {cell} >= '1' THEN 0 WHEN {cell} = '0' THEN 8 WHEN {cell} >= '0' THEN 1 WHEN {cell} >= '-1' THEN 2 ELSE 3 END"
     simple = f"{positions} + 2097152 * ({start}) + 8388608 * suffix({cell}, 'e0')::INT"
     shape = f"regexp_replace({cell}, '[0-9]', '0', 'g'), regexp_extract({cell}, '^[^0-9]*0|[eE][-+]?[0-9]+')"
     other = f"hash({shape}, regexp_matches({cell}, '[1-9]')) | 4294967296::UBIGINT"
@@ -146,6 +150,10 @@ def _stripped(cell: str, mark: DecimalMark) -> str:
     return f"{sign} || replace({digits}, ',', '.')"
 
 
+def _is_nonzero(form: _Form) -> bool:
+    return bool(form.example.strip(" 0.,"))
+
+
 def _fault(form: _Form, mark: DecimalMark, unit: str | None) -> str | None:
     numeral = form.numeral
     if numeral is None:
@@ -154,6 +162,6 @@ def _fault(form: _Form, mark: DecimalMark, unit: str | None) -> str | None:
         return f"is not a number with the decimal mark {mark!r}"
     if numeral.unit and numeral.unit != unit:
         return f"is in {numeral.unit}, but the column is " + (f"in {unit}" if unit else "of plain numbers")
-    if unit == "%" and not numeral.unit and form.example.strip(" 0.,"):
+    if unit == "%" and not numeral.unit and _is_nonzero(form):
         return "has no % sign, so it could be a fraction or points"
     return None

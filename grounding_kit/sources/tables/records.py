@@ -20,6 +20,9 @@ from grounding_kit.sources.cache import Workshop
 from grounding_kit.sources.names import distinct_names, identifier, literal
 from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_csv, scratch_name
 
+UNCALCULATED = "#UNCALCULATED"
+"""Stands for a formula that has no stored result."""
+
 
 def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
@@ -76,6 +79,13 @@ def _write(records: Records, path: Path) -> int:
                 for row in batch
             )
     return width
+
+
+def check_calculated(grid: Grid) -> None:
+    for name, cell in grid.columns.items():
+        if (rowid := grid.one(f"SELECT min(rowid) FROM {grid.table} WHERE {cell} = '{UNCALCULATED}'")) is not None:
+            problem = "the formula has never been calculated. Open the workbook in a spreadsheet program and save it."
+            raise grid.error(rowid, problem, name)
 
 
 def _locate_record(rowid: int, _column: str | None) -> str:

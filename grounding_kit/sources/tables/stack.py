@@ -1,10 +1,11 @@
 """Several files or sheets as one table, their columns matched by name."""
 
+import re
 from dataclasses import replace
 
 from grounding_kit.errors import DataError
 from grounding_kit.sources.names import distinct_names, find_column, literal
-from grounding_kit.sources.tables.grid import Grid, scratch_name
+from grounding_kit.sources.tables.grid import Grid, plural, scratch_name
 
 _PART = 1 << 48
 """Row ids from each part start at a multiple of this."""
@@ -15,7 +16,7 @@ def stack(parts: list[Grid]) -> Grid:
         return parts[0]
     filled = [part for part in parts if part.count()] or parts
     names = list(max(reversed(filled), key=lambda part: len(part.columns)).columns)
-    notes = [f"{part.origin}: {note}" for part in parts for note in part.notes]
+    notes = _merged_notes(parts)
     selects = []
     for index, part in enumerate(filled):
         cells = _align(part, names, filled, notes)
@@ -32,7 +33,8 @@ def stack(parts: list[Grid]) -> Grid:
 
     first = filled[0]
     whole = replace(first, table=scratch_name(), columns=columns, origin=first.workshop.label, locate=locate)
-    whole.notes, whole.titles = _shortened(notes), []
+    whole.notes, whole.titles = notes, [title for part in parts for title in part.titles]
+    whole.labels = first.labels | columns.keys() - set(names)
     whole.findings = [f"{len(parts)} parts are read as one table.", *first.findings]
     whole.query(f"CREATE TABLE {whole.table} AS {selects[0]} LIMIT 0")
     for part, select in zip(filled, selects, strict=True):
@@ -57,5 +59,13 @@ def _align(part: Grid, names: list[str], parts: list[Grid], notes: list[str]) ->
     return [part.columns[name] if name else "NULL::VARCHAR" for name in own]
 
 
-def _shortened(notes: list[str], most: int = 6) -> list[str]:
-    return notes if len(notes) <= most else [*notes[: most - 1], f"{len(notes) - most + 1} more notes are like these."]
+def _merged_notes(parts: list[Grid]) -> list[str]:
+    """Notes that differ only in their numbers are given once."""
+    alike: dict[str, list[str]] = {}
+    for part in parts:
+        for note in part.notes:
+            alike.setdefault(re.sub(r"\(.*\)|[\d,]|s\b", "", note), []).append(f"{part.origin}: {note}")
+    return [
+        first + (f" Likewise in {plural(len(others), 'other part')}." if others else "")
+        for first, *others in alike.values()
+    ]

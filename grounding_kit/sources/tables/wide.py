@@ -13,14 +13,13 @@ from grounding_kit.sources.tables.labels import is_total_label
 from grounding_kit.sources.tables.periods import Heading, parse_heading
 
 
-def unpivot(grid: Grid, options: TableOptions, declared: Mapping[str, ColumnSpec], hints: Hints) -> list[str] | None:
-    """Gives the label columns, where the table was wide. They repeat for each period, so they must not be added up."""
+def unpivot(grid: Grid, options: TableOptions, declared: Mapping[str, ColumnSpec], hints: Hints) -> None:
     periods = _period_columns(grid)
     asked = [*declared, *hints.measures, hints.time or ""]
     if len(periods) < 2 or any(find_column(name, periods) for name in asked):
-        return None
+        return
     if grid.of_kind("date") and len(periods) < 4 and "value" not in asked:
-        return None
+        return
     names = list(grid.columns)
     start = names.index(next(iter(periods)))
     figures = [name for name in grid.of_kind("number", "blank") if name not in periods and not names_year(name)]
@@ -32,7 +31,6 @@ def unpivot(grid: Grid, options: TableOptions, declared: Mapping[str, ColumnSpec
     grid.findings.append(f"The columns {first} to {last} are periods, and become the columns period and value.")
     if dropped:
         grid.findings.append(f"Left out {', '.join(dropped)}: figures that belong to no single period.")
-    return list(grid.columns)[:-2]
 
 
 def _period_columns(grid: Grid) -> dict[str, Heading]:
@@ -87,6 +85,7 @@ def _melt(grid: Grid, labels: list[str], dates: dict[str, str]) -> None:
     )
     grid.rebuild(f"FROM ({melted}) WHERE {is_filled('value')}")
     names = distinct_names(["period", "value", *labels])
+    grid.labels = set(names[2:])
     grid.columns = dict(zip([*names[2:], *names[:2]], [*kept, "period", "value"], strict=True))
     grid.locate = lambda rowid, cell: locate(
         rowid // MAX_COLUMNS, cells[rowid % MAX_COLUMNS] if cell == "value" else cell
