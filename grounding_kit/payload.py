@@ -18,6 +18,7 @@ from grounding_kit.secrets import redact
 NOT_FOUND = "DATA_NOT_FOUND"
 Number = Decimal | int | float
 _ALWAYS_PRESENT = ("status", "as_of", "data_source")
+_UNREACHABLE = (SourceUnreachable.reason, "rate_limited")
 _LARGEST_EXACT_INTEGER = 2**53
 _quote = json.encoder.encode_basestring  # type: ignore[attr-defined]
 
@@ -77,7 +78,7 @@ class Payload(BaseModel):
     @property
     def exit_code(self) -> int:
         if self.status == "error":
-            return SourceUnreachable.exit_code if self.reason == SourceUnreachable.reason else GroundingError.exit_code
+            return (SourceUnreachable if self.reason in _UNREACHABLE else GroundingError).exit_code
         return 0 if self.status == "ok" else 1
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """Options and output habits that the commands share."""
 
+import os
+import re
 import sys
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -47,3 +50,24 @@ def tell(message: str) -> None:
 
 def on_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def terminal_approval() -> Callable[[str], bool] | None:
+    """None where nobody can be asked."""
+    return (lambda request: typer.confirm(printable(request), default=False, err=True)) if on_terminal() else None
+
+
+def printable(text: str) -> str:
+    """Text from data or a model must not drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def _go_offline(wanted: bool) -> bool:
+    if wanted:
+        os.environ["GROUNDING_OFFLINE"] = "1"
+    return wanted
+
+
+OfflineOption = Annotated[
+    bool, typer.Option("--offline", callback=_go_offline, help="Use a project's bundled data, where it has some.")
+]

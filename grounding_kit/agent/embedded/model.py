@@ -1,0 +1,116 @@
+"""The embedded model in the tool loop. Its chat template knows no tools, so calls are schema-constrained JSON."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic_ai import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    RequestUsage,
+    RetryPromptPart,
+    TextPart,
+    ToolCallPart,
+    ToolDefinition,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
+
+from grounding_kit.agent.embedded.runtime import Completion, Message, Runtime
+from grounding_kit.agent.embedded.schemas import calls_schema, output_schema
+from grounding_kit.agent.turn import Turn
+
+PROSE_TOKENS, CALL_TOKENS, OUTPUT_TOKENS = 120, 200, 500
+# The processor reads a few dozen tokens a second, so each character shown is time that the reader waits.
+RESULT_CHARACTERS = 1200
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
+
+
+class EmbeddedModel(Model):
+    """Plans its calls in one step, and once more only if they all failed; then answers."""
+
+    def __init__(self, runtime: Runtime, turn: Turn) -> None:
+        super().__init__()
+        self._runtime = runtime
+        self._turn = turn
+        self._plans = 0
+
+    @property
+    def model_name(self) -> str:
+        return self._runtime.name
+
+    @property
+    def system(self) -> str:
+        return "mistralrs"
+
+    async def request(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+    ) -> ModelResponse:
+        tools, outputs = model_request_parameters.function_tools, model_request_parameters.output_tools
+        temperature = (model_settings or {}).get("temperature", 0.0)
+        chat = _as_chat(messages, tools)
+        if tools and self._plans < 2 and all(payload.status == "error" for payload in self._turn.payloads):
+            self._plans += 1
+            reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(tools))
+            return self._respond(reply, list(_calls_in(reply)))
+        if outputs:
+            chat[-1]["content"] += "\nAnswer as JSON."
+            schema = output_schema(outputs[0].parameters_json_schema, self._turn.payloads)
+            reply = self._runtime.fill(chat, temperature, OUTPUT_TOKENS, schema)
+            return self._respond(reply, [ToolCallPart(outputs[0].name, reply.text)])
+        if tools:
+            chat[-1]["content"] += f"\nNow answer in one or two plain sentences, not JSON: {self._turn.question}"
+        reply = self._runtime.write(chat, temperature, PROSE_TOKENS)
+        return self._respond(reply, [TextPart(_whole_sentences(reply))])
+
+    def _respond(self, reply: Completion, parts: Sequence[TextPart | ToolCallPart]) -> ModelResponse:
+        usage = RequestUsage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+        return ModelResponse(parts or [TextPart(reply.text)], usage=usage, model_name=self.model_name)
+
+
+def _calls_in(reply: Completion) -> Iterator[ToolCallPart]:
+    calls = [] if reply.cut_off else json.loads(reply.text)
+    for call in {json.dumps(call): call for call in calls}.values():
+        [(name, arguments)] = call.items()
+        yield ToolCallPart(name, arguments)
+
+
+def _whole_sentences(reply: Completion) -> str:
+    ends = [match.start() for match in _SENTENCE_END.finditer(reply.text)]
+    return (reply.text[: ends[-1]] if reply.cut_off and ends else reply.text).strip()
+
+
+def _as_chat(messages: list[ModelMessage], tools: list[ToolDefinition]) -> list[Message]:
+    instructions = next(each.instructions for each in reversed(messages) if isinstance(each, ModelRequest)) or ""
+    if tools:
+        instructions += "\nFirst call tools, as a JSON list. The tools:\n" + "\n".join(map(_signature, tools))
+    chat = [{"role": "system", "content": instructions}]
+    for message in messages:
+        role = "user" if isinstance(message, ModelRequest) else "assistant"
+        calls = [{part.tool_name: part.args_as_dict()} for part in message.parts if isinstance(part, ToolCallPart)]
+        text = json.dumps(calls) if calls else "\n".join(filter(None, map(_text_of, message.parts)))
+        chat.append({"role": role, "content": text})
+    return chat
+
+
+def _text_of(part: Any) -> str:
+    if isinstance(part, ToolReturnPart):
+        return f"{part.tool_name} returned: {part.model_response_str()[:RESULT_CHARACTERS]}"
+    if isinstance(part, RetryPromptPart):
+        return (part.content if isinstance(part.content, str) else part.model_response())[:RESULT_CHARACTERS]
+    return str(part.content) if isinstance(part, UserPromptPart | TextPart) else ""
+
+
+def _signature(tool: ToolDefinition) -> str:
+    arguments = tool.parameters_json_schema.get("properties", {})
+    description = tool.description or ""
+    # A tool that runs model-written code is useless without the schema that its description holds.
+    told = description if {"sql", "code"} & set(arguments) else _SENTENCE_END.split(description)[0]
+    return f"{tool.name}({', '.join(arguments)}): {told}"

@@ -1,0 +1,79 @@
+"""The JSON schemas that constrain what the embedded model can write."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from pydantic_ai import ToolDefinition
+
+from grounding_kit.payload import Payload
+
+Schema = dict[str, Any]
+MAX_CALLS_IN_PLAN = 4
+_LONGEST_TEXT = 200
+_LONGEST_LIST = 3
+_MOST_NUMBERS = 20
+# Validation still enforces these; the grammar engine accepts only some of their forms.
+_UNSUPPORTED = {"pattern", "format", "description", "title", "default", "examples", "uniqueItems", "discriminator"}
+
+
+def calls_schema(tools: Sequence[ToolDefinition]) -> Schema:
+    """A list such as `[{"get_quote": {"ticker": "ACME"}}]`."""
+    calls = [_object({tool.name: _plain(tool.parameters_json_schema)}) for tool in tools]
+    most = MAX_CALLS_IN_PLAN if len(tools) > 1 else 1
+    return {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most}
+
+
+def output_schema(schema: Schema, payloads: Sequence[Payload]) -> Schema:
+    """A number whose field shares its name with a payload's can only be one of that name's values."""
+    known: dict[str, list[float]] = defaultdict(list)
+    for payload in payloads:
+        for name, number in _numbers(payload.to_dict()):
+            known[name].append(number)
+    return _bounded(_plain(schema), "", known)
+
+
+def _object(properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _plain(schema: Schema) -> Schema:
+    kept = {key: value for key, value in schema.items() if key not in _UNSUPPORTED}
+    if kept.get("type") == "object":
+        kept.setdefault("additionalProperties", False)
+    return _with_children(kept, lambda child, _: _plain(child))
+
+
+def _bounded(schema: Schema, name: str, known: Mapping[str, list[float]]) -> Schema:
+    kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
+    if kinds & {"number", "integer"} and 0 < len(known.get(name, [])) <= _MOST_NUMBERS:
+        return {"enum": list(dict.fromkeys(known[name]))}
+    limit = {
+        "string": {"maxLength": _LONGEST_TEXT},
+        "array": {"maxItems": max(_LONGEST_LIST, schema.get("minItems", 0))},
+    }
+    bounded = limit.get(str(schema.get("type")), {}) | schema
+    return _with_children(bounded, lambda child, key: _bounded(child, key or name, known))
+
+
+def _with_children(schema: Schema, change: Any) -> Schema:
+    changed = dict(schema)
+    for key in {"properties", "$defs"} & set(schema):
+        changed[key] = {name: change(child, name) for name, child in schema[key].items()}
+    if "anyOf" in schema:
+        changed["anyOf"] = [change(child, None) for child in schema["anyOf"]]
+    if isinstance(schema.get("items"), dict):
+        changed["items"] = change(schema["items"], None)
+    return changed
+
+
+def _numbers(value: Any, name: str = "") -> Iterator[tuple[str, float]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _numbers(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _numbers(item, name)
+    elif isinstance(value, Decimal | int | float) and not isinstance(value, bool):
+        yield name, value if isinstance(value, int) else float(value)

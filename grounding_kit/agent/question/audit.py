@@ -1,0 +1,127 @@
+"""Whether a model's metric queries answer the question that was asked."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from grounding_kit.agent.question.filters import is_excluded
+from grounding_kit.agent.question.leftovers import plain_gap
+from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
+from grounding_kit.agent.question.reading import best_sentence
+from grounding_kit.agent.question.when import named_periods
+from grounding_kit.agent.turn import METRIC_TOOL, Turn
+from grounding_kit.errors import GroundingError
+from grounding_kit.metrics.words import listed, squash
+from grounding_kit.payload import NOT_FOUND, Payload
+from grounding_kit.project.project import Project
+
+
+class Audit:
+    """It objects only to what is plain from the words, since a strong model may rightly see more than code does."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._earlier_questions: list[str] = []
+
+    def review(self, turn: Turn) -> str | None:
+        calls = [call for call in turn.calls if call.tool == METRIC_TOOL]
+        answered = [call.payload for call in calls if call.payload.status == "ok"]
+        if not answered:
+            return None
+        with suppress(Gap, GroundingError):
+            store = self._project.metrics
+            source = store.definitions.source_of(answered[0].metric or "")
+            sentence = best_sentence(turn.question, store, turn.today, source)
+            earlier = [best_sentence(question, store, turn.today, source) for question in self._earlier_questions]
+            misses = list(_filters_never_named(answered, [sentence, *earlier], turn))
+            # A query that found nothing, or another tool, may be where the rest of the question went.
+            if len(answered) == len(turn.calls) or (
+                all(call.tool in _LOOKING_AROUND for call in turn.calls if call not in calls)
+                and not any(
+                    NOT_FOUND in (call.payload.error or "") and call.payload.reason in _HONEST_MISSES for call in calls
+                )
+            ):
+                misses += _left_out(sentence, answered, turn.today)
+            return misses[0] if misses else None
+        return None
+
+    def remember(self, turn: Turn) -> None:
+        self._earlier_questions.append(turn.question)
+
+
+_LOOKING_AROUND = ("describe_metrics", "search_values", "verify_answer")
+_HONEST_MISSES = ("outside_data", "no_rows", "undefined", "unknown_value", "unknown_metric")
+
+
+def _filters_never_named(payloads: list[Payload], sentences: list[Sentence], turn: Turn) -> Iterator[str]:
+    named = {squash(value.text) for each in sentences for mention in each for value in mention.values}
+    # Drilling into a group that an earlier result listed is no invention.
+    rows = [row for payload in [*turn.earlier, *turn.payloads] if payload.metric for row in payload.rows]
+    said = squash(" ".join(mention.text for each in sentences for mention in each))
+    for payload in payloads:
+        listed_before = {squash(str(label)) for row in rows if row not in payload.rows for label in row.values()}
+        for dimension, values in [*payload.where.items(), *payload.where_not.items()]:
+            for value in values:
+                if squash(value) not in named | listed_before and not (len(value) > 3 and squash(value) in said):
+                    yield f"The query filtered {dimension} by {value!r}, which the question does not name."
+
+
+def _left_out(sentence: Sentence, payloads: list[Payload], today: date) -> Iterator[str]:
+    for mention in sentence.all(Kind.UNKNOWN):
+        if gap := plain_gap(mention, sentence):
+            yield f"The query answers another question, as {gap}"
+    asked = {name for mention in sentence.all(Kind.METRIC) if not mention.loose for name in mention.metrics}
+    if asked and not any(_related(payload.metric or "", asked, sentence) for payload in payloads):
+        yield f"The question asks for {listed(sorted(asked), 'or')}, but the query was for {payloads[0].metric}."
+    for mention in sentence.all(Kind.VALUE):
+        if not mention.loose and not mention.is_neutral and not any(_honours(payload, mention) for payload in payloads):
+            verb = "leaves out" if is_excluded(mention) else "names"
+            yield f"The question {verb} {mention.text!r}, but the query does not."
+    periods = named_periods(sentence, today)
+    for mention in periods:
+        if not _is_relative_to_another(mention, periods) and not any(_covers(payload, mention) for payload in payloads):
+            yield f"The question asks about {mention.text}, but the query covers another period."
+
+
+def _related(metric: str, asked: set[str], sentence: Sentence) -> bool:
+    """`average_order_value` answers a question that names `orders`; where only ordinary words name one, any may."""
+    mentions = sentence.all(Kind.METRIC)
+    roots = sentence.vocabulary.metric_terms.roots.get(metric, set())
+    in_passing = all(each.is_neutral and each.introduction.plain in ("on", "from", "of", "in") for each in mentions)
+    return metric in asked or in_passing or any(mention.roots <= roots for mention in mentions)
+
+
+def _honours(payload: Payload, mention: Mention) -> bool:
+    wanted, opposite = (
+        (payload.where_not, payload.where) if is_excluded(mention) else (payload.where, payload.where_not)
+    )
+    for dimension, text in mention.values:
+        if squash(text) in map(squash, wanted.get(dimension, [])):
+            return True
+        grouped = dimension in getattr(payload, "by", [])
+        others_listed = is_excluded(mention) and dimension in opposite
+        if (grouped or others_listed) and squash(text) not in map(squash, opposite.get(dimension, [])):
+            return True
+    return False
+
+
+def _is_relative_to_another(mention: Mention, periods: list[Mention]) -> bool:
+    """ "Against last year" or "the previous month" takes its meaning from the question's other period."""
+    assert mention.period is not None
+    is_year = (mention.period.end - mention.period.start).days >= 363
+    return mention.period.moment == "now" or (
+        len(periods) > 1 and (is_year or "previous" in mention.plain or "prior" in mention.plain)
+    )
+
+
+def _covers(payload: Payload, mention: Mention) -> bool:
+    asked = mention.period
+    assert asked is not None
+    spans = [payload.period, payload.comparison and payload.comparison.period]
+    for span in filter(None, spans):
+        starts = asked.start in (span.start, date.min)
+        ends = asked.end in (span.end, date.max) or (span is not payload.period and span.end < asked.end)
+        by_time = bool(set(getattr(payload, "by", [])) & {"day", "week", "month", "quarter", "year"})
+        if (starts and ends) or (by_time and span.start <= asked.start and asked.end <= span.end):
+            return True
+    return payload.period is None

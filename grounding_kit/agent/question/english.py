@@ -1,0 +1,157 @@
+"""The English that questions about figures are made of. Nothing here belongs to any one table."""
+
+from enum import Enum, auto
+
+from grounding_kit.agent.question.words import root, singular
+
+
+def _nouns(text: str) -> frozenset[str]:
+    return frozenset(map(singular, text.split()))
+
+
+def _roots(text: str) -> frozenset[str]:
+    return frozenset(map(root, text.split()))
+
+
+class Cue(Enum):
+    HOW_MANY = auto()
+    HOW_MUCH = auto()
+    AVERAGE = auto()
+    MEDIAN = auto()
+    TOTAL = auto()
+    SHARE = auto()
+    HIGHEST = auto()
+    LOWEST = auto()
+    EACH = auto()
+    WHICH = auto()
+    WHO = auto()
+    WHERE = auto()
+    WHEN = auto()
+    WHY = auto()
+    VERSUS = auto()
+    CHANGE = auto()
+    TREND = auto()
+    YEAR_AGO = auto()
+    PREVIOUS = auto()
+    NOT = auto()
+    THRESHOLD = auto()
+
+
+_UNITS = ("period", "day", "week", "month", "quarter")
+_CUE_PHRASES = {
+    Cue.HOW_MANY: "how many, number of, no of, count of, count, how often, #",
+    Cue.HOW_MUCH: "how much, amount, value, worth, money, dollar, euro, pound",
+    Cue.AVERAGE: "average, avg, mean, typical, typically, averaged",
+    Cue.MEDIAN: "median",
+    Cue.TOTAL: "total, sum, combined, together, altogether, totalled, totaled, add up, added up, aggregate",
+    Cue.SHARE: "share, percentage, percent, per cent, pct, proportion, fraction, portion, %",
+    Cue.HIGHEST: """top, most, best, highest, largest, biggest, greatest, leading, lead, led, peak, peaked, busiest,
+        strongest, max, maximum, main, number one, topped, fastest, priciest, heaviest, longest""",
+    Cue.LOWEST: """bottom, least, worst, lowest, smallest, fewest, weakest, quietest, slowest, min, minimum, poorest,
+        cheapest, shortest, lagged, lagging""",
+    Cue.EACH: """by, per, each, every, across, wise, breakdown, break, broken, split, grouped, group by, rank, ranked,
+        ranking, distribution, distributed, mix, list""",
+    Cue.WHICH: "which, what",
+    Cue.WHO: "who, whom, whose",
+    Cue.WHERE: "where",
+    Cue.WHEN: "when",
+    Cue.WHY: "why, drove, driving, caused, explain, what happened",
+    Cue.VERSUS: """vs, v, versus, against, compare, compared, comparing, comparison, than, relative, difference, differ,
+        gap, higher, lower, more, less, fewer, better, worse, bigger, larger, smaller, beat, outsell, outsold,
+        outperform, outperformed, stack up, ahead, behind, side by side""",
+    Cue.CHANGE: """grow, grew, grown, growing, growth, growth rate, change, changed, increase, increased, decrease,
+        decreased, rise, rose, risen, fall, fell, fallen, drop, dropped, decline, declined, shrink, shrank, improve,
+        improved, move, moved, jump, jumped, gain, gained, delta, up or down, go up, go down, went up, went down,
+        gone up, gone down, up on, down on, up from, down from""",
+    Cue.TREND: "trend, trended, trending, over time, history, timeline, time series, evolve, evolved, developed",
+    Cue.YEAR_AGO: ", ".join(
+        f"{same} {when}"
+        for same in ("", "same time", *(f"same {unit}" for unit in _UNITS))
+        for when in ("a year earlier", "year earlier", "a year before", "the year before", "year before")
+        + (("last year", "a year ago", "of last year", "the previous year", "prior year") if same else ())
+    )
+    + ", yoy, y y, year over year, year on year",
+    Cue.PREVIOUS: ", ".join(f"{unit} before, {unit} earlier, preceding {unit}, {unit} over {unit}" for unit in _UNITS)
+    + ", month on month, quarter on quarter, week on week, mom, qoq, wow, previous period, prior period, one before",
+    Cue.NOT: """not, non, excluding, exclude, excl, ex, except, outside, without, besides, other than, apart from,
+        aside from, ignoring, leaving out, leave out, minus, but, isn t, aren t, wasn t, weren t""",
+    Cue.THRESHOLD: "above, below, under, exceed, exceeded, exceeding, at least, at most",
+}
+CUES = {
+    tuple(map(singular, phrase.split())): cue for cue, phrases in _CUE_PHRASES.items() for phrase in phrases.split(",")
+}
+
+GRAINS = {unit: unit for unit in ("day", "week", "month", "quarter", "year")} | {"date": "day"}
+GRAIN_ADJECTIVES = {
+    "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year",
+    "annual": "year", "annually": "year",
+}  # fmt: skip
+NUMBER_WORDS = {
+    word: count
+    for count, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)  # noqa: SIM905
+} | {"fifteen": 15, "twenty": 20}
+
+DETERMINERS = _nouns("a an the our my your their its all any both those these")
+PREPOSITIONS = _nouns("in for from at to on of with by via through within among into inside using between")
+PRONOUNS = _nouns("it that there them those they this")
+SPEAKERS = _nouns("i me my you thanks thank please hi hello hey")
+FUNCTION_WORDS = (
+    DETERMINERS
+    | PREPOSITIONS
+    | PRONOUNS
+    | SPEAKERS
+    | _nouns(
+        """we us and or & + is are was were be been being am do does did done doing have has had having can could would
+        should shall may might how about as so if then also too just only again now up down out off over during
+        throughout here s very really exactly roughly approximately around whether same one ones instead still
+        actually ok okay yes well pls plz some such like ever far way lot many much alone itself overall let
+        till yet kindly else each"""
+    )
+)
+# These say nothing about which rows count. Any other word that the data does not know stops a small model's query,
+# since `cancelled orders` must never be answered with all orders.
+NEUTRAL_WORDS = _roots(
+    """tell told show shown give gave given get got gotten need want know knew see saw look looked looking find found
+    check confirm remind pull fetch send sent report display provide calculate compute work help ask say said put name
+    think thought heard wonder curious interested quick quickly question answer write writing prepare preparing
+    right correct true real actual exact whole entire full grand single different various individual
+    figure number numbers data result performance perform stats statistics summary overview picture level thing
+    term size rundown detail info information chart table slide deck meeting review update note email board boss cfo ceo
+    manager colleague finance company business firm organisation organization team side wide
+    take took taken make made making bring brought earn generate produce come came go went gone going end run ran
+    sell sold buy bought purchase spend spent pay paid cost bill charge collect receive book record log register
+    place process handle serve ship deliver move do achieve reach hit stand stood land post see turn rake rack ring rang
+    contribute account represent use consume incur hold held keep kept carry leave left remain sit sat fare manage
+    count pass cross occur happen raise issue complete score rate gross employ
+    order transaction invoice payment receipt sale item unit piece product goods line entry row
+    customer client buyer shopper person supplier vendor store shop
+    method mode type kind category region area market location segment department division city state country
+    power energy electricity output production popular expensive valuable successful important
+    period time basis wise thousand million billion k usd eur gbp include including"""
+) - _roots("gross")
+# Asked for by one of these, a project that has no such metric says so.
+MEASURES = _roots(
+    """revenue turnover takings profit margin income earnings ebitda ebit loss cogs expense expenditure spending budget
+    forecast target quota plan tax vat discount refund return churn retention attrition conversion headcount employee
+    staff salary wage payroll inventory stock backlog cash debt arr mrr ltv cac roi roas nps satisfaction rating price
+    traffic footfall visitor visit session click impression subscriber signup complaint ticket latency uptime downtime
+    error defect emission commission fee interest dividend ratio"""
+)
+MONEY = _roots("revenue turnover takings profit income earnings cost spend expense amount tax price value fee salary")
+THINGS = _roots("thing item unit piece product goods")
+QUANTITIES = _roots("unit quantity qty item piece")
+EVENTS = _roots("order purchase transaction invoice payment receipt sale record row entry line time bill")
+
+SELLING = _roots("sell buy")
+EARNING = _roots("take took taken make made bring brought earn rake collect generate")
+SPENDING = _roots("spend pay cost bill charge")
+LOSSES = _roots("lose")
+LOSING = LOSSES | _roots("profitable profitability")
+REVENUE_NAMES = _roots("revenue sales turnover")
+COST_NAMES = _roots("spend cost expense expenditure payment")
+PROFIT_NAMES = _roots("profit earnings income")
+
+GOODS = _roots("product category item sku model brand goods article genre commodity")
+PEOPLE = _roots("customer client supplier vendor merchant payee rep salesperson employee owner agent manager artist")
+PLACES = _roots("region country state city store branch location site warehouse market territory")
+KINDS = _roots("type kind method mode segment department division area team person")

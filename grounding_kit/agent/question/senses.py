@@ -1,0 +1,116 @@
+"""Settling what each mention means, where its words could mean several things."""
+
+from grounding_kit.agent.question import english
+from grounding_kit.agent.question.english import Cue
+from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
+from grounding_kit.agent.question.vocabulary import FEW_VALUES, Vocabulary
+
+GROUPING_CUES = (Cue.EACH, Cue.WHICH, Cue.HIGHEST, Cue.LOWEST)
+_LINKS = ("is", "was", "of", "the", "named", "called")
+
+
+def settle(sentence: Sentence) -> None:
+    vocabulary = sentence.vocabulary
+    for mention in sentence:
+        if not (mention.dimensions or mention.is_function_word or mention.cue or mention.is_number or mention.grain):
+            mention.dimensions = vocabulary.dimension_terms.holding(mention.roots) if len(mention.words) == 1 else []
+    for mention in sentence:
+        mention.kind = _other_sense(mention, vocabulary)
+    named = [mention for mention in sentence if mention.metrics and not _names_a_group(mention)]
+    certain = [mention for mention in named if _is_certainly_the_metric(mention)]
+    likely = certain or [mention for mention in named if mention.kind is not Kind.CUE] or named
+    for mention in named:
+        if mention in likely or mention.joined_to in likely or any(other.joined_to is mention for other in likely):
+            mention.kind = Kind.METRIC
+    _settle_parts_of_names(sentence)
+
+
+def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:
+    """What it is if it is not a metric."""
+    if mention.values and (_is_labelled(mention) or not _could_be_ordinary(mention, vocabulary)):
+        return Kind.VALUE
+    if mention.cue and not (mention.dimensions and _follows_grouping_cue(mention)):
+        return Kind.CUE
+    if mention.period and not (mention.plain == "may" and mention.next.plain in ("i", "we")):
+        return Kind.PERIOD
+    if mention.grain:
+        return Kind.GRAIN
+    if mention.dimensions:
+        return Kind.DIMENSION
+    if mention.is_number and mention.plain != "one":
+        return Kind.NUMBER
+    return Kind.FILLER if mention.is_neutral or mention.roots <= vocabulary.own_roots else Kind.UNKNOWN
+
+
+def _could_be_ordinary(mention: Mention, vocabulary: Vocabulary) -> bool:
+    """Values such as `A`, `IN`, `12`, `May` or `Best` count only beside their dimension, or in their own capitals."""
+    if mention.period or mention.is_number:
+        return True
+    word = mention.words[0]
+    as_stored = word.is_name and (len(word.text) > 1 or mention.previous.plain in (*english.PREPOSITIONS, "and", "or"))
+    if mention.is_function_word or mention.cue or mention.grain:
+        return not as_stored
+    among_many = all(vocabulary.sizes[value.dimension] > FEW_VALUES for value in mention.values)
+    return (bool(mention.dimensions) and _follows_grouping_cue(mention)) or (
+        mention.is_neutral and not as_stored and (among_many or mention.previous.plain == "we")
+    )
+
+
+def _is_labelled(mention: Mention) -> bool:
+    """Whether it stands beside the name of its dimension, or in a list that does."""
+    own = {value.dimension for value in mention.values}
+    before = mention.previous
+    while before.plain in _LINKS:
+        before = before.previous
+    if mention.is_function_word and not mention.words[0].is_name and len(mention.plain) > 1:
+        return False
+    if own & set(before.dimensions) and not before.values:
+        return True
+    listed_after = mention.joined_to
+    if listed_after and listed_after.kind is Kind.VALUE and own & {value.dimension for value in listed_after.values}:
+        return True
+    is_ordinary = mention.cue or mention.is_number or mention.plain == "a"
+    return bool(own & set(mention.next.dimensions)) and (not is_ordinary or mention.words[0].is_name)
+
+
+def _follows_grouping_cue(mention: Mention) -> bool:
+    before = mention.introduction
+    return before.cue in GROUPING_CUES or (before.is_number and before.previous.cue in GROUPING_CUES)
+
+
+def _names_a_group(mention: Mention) -> bool:
+    """`customers` in "top 5 customers by revenue", though it is a metric too."""
+    before = mention.introduction
+    ranked = before.cue in (Cue.HIGHEST, Cue.LOWEST) and before.plain not in ("top", "bottom", "best", "worst")
+    by_metric = before.plain == "by" and before.previous.kind is Kind.DIMENSION
+    is_asked_for = before.plain == "what" and mention.previous is not before
+    if mention.kind is Kind.VALUE:
+        return _is_labelled(mention)
+    return (
+        mention.kind is Kind.DIMENSION and _follows_grouping_cue(mention) and not (ranked or by_metric or is_asked_for)
+    )
+
+
+def _is_certainly_the_metric(mention: Mention) -> bool:
+    asked = mention.previous.says(Cue.HOW_MANY) or mention.previous.plain == "how much"
+    return mention.kind is Kind.UNKNOWN or (asked and mention.kind is not Kind.VALUE)
+
+
+def _settle_parts_of_names(sentence: Sentence) -> None:
+    """`margin` stands for `gross margin`, unless another metric is named: `gross sales` is not `sales`."""
+    terms = sentence.vocabulary.metric_terms
+    named = {name for mention in sentence.all(Kind.METRIC) for name in mention.metrics}
+    parts = {mention: terms.holding(mention.roots) for mention in sentence.all(Kind.UNKNOWN)}
+    parts = {mention: metrics for mention, metrics in parts.items() if metrics}
+    fitting = [name for name in terms.roots if all(name in metrics for metrics in parts.values())]
+    for mention in sentence.all(Kind.METRIC):
+        # The rest of a longer name: "sales before tax", where `sales` is a metric too.
+        longer = [name for name in fitting if mention.roots <= terms.roots[name]]
+        if parts and longer and not set(longer) & set(mention.metrics):
+            mention.metrics = longer
+            named |= set(longer)
+    for mention, metrics in parts.items():
+        if named & set(metrics):
+            mention.kind = Kind.FILLER
+        elif all(other.is_neutral for other in sentence.all(Kind.METRIC) if not other.loose) or mention.joined_to:
+            mention.kind, mention.metrics, mention.loose = Kind.METRIC, fitting or metrics, True
