@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from grounding_kit.errors import ConfigError
 from grounding_kit.project.config import CONFIG_FILE
 from grounding_kit.project.module import TOOLS_FILE
+from grounding_kit.project.overview import tell_overview
 from grounding_kit.settings import did_you_mean
 from grounding_kit.tools import metric_tools
 from grounding_kit.tools.audit import AuditLog
@@ -74,10 +75,10 @@ class Catalog:
         config, project = self._config, self._project
         builders: Builders = {}
         if config.metrics:
-            builders["query_metric"] = lambda: metric_tools.query_metric(config, lambda: project.metrics)
-            builders["describe_metrics"] = lambda: metric_tools.describe_metrics(lambda: project.metrics)
+            builders["query_metric"] = lambda: metric_tools.query_metric(project.metrics, tell_overview(project))
+            builders["describe_metrics"] = lambda: metric_tools.describe_metrics(project.metrics)
         if metric_tools.dimensions_of(config):
-            builders["search_values"] = lambda: metric_tools.search_values(config, lambda: project.metrics)
+            builders["search_values"] = lambda: metric_tools.search_values(project.metrics)
         if config.sources:
             builders["run_sql"] = self._run_sql
         return builders | {"verify_answer": verify_answer, "run_python": self._run_python}

@@ -20,6 +20,7 @@ from grounding_kit.sources.spec import SourceContext
 if TYPE_CHECKING:
     from grounding_kit.metrics.store import MetricStore
     from grounding_kit.project.catalog import Catalog
+    from grounding_kit.project.check import Report
     from grounding_kit.tools.toolbox import Toolbox
 
 STATE_FOLDER = ".grounding"
@@ -101,6 +102,12 @@ class Project:
         if name not in public:
             raise ConfigError(f"{self.root / 'tools.py'} does not define {name!r}. {did_you_mean(name, public)}")
         return public[name]
+
+    def check(self, *, today: date | None = None) -> "Report":
+        """Try the tools, agents, sources and known values, with no model."""
+        from grounding_kit.project.check import check_project
+
+        return check_project(self, today)
 
     def agent_spec(self, name: str | None = None) -> AgentSpec:
         agents = self.config.agents

@@ -1,6 +1,5 @@
 """The built-in tools over a project's metrics. Their descriptions come from the definitions, never from the source."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
@@ -15,10 +14,13 @@ from grounding_kit.tools.schema import Schema
 if TYPE_CHECKING:
     from grounding_kit.metrics.store import MetricStore
 
-OpenStore = Callable[[], "MetricStore"]
-"""Listing tools needs no store, so none is opened until one is called."""
 MOST_VALUES = 50
 _MOST_METRICS_TOLD = 40
+_WHEN_TO_CALL = (
+    "Call this for every figure about the metrics below; never state one from memory or work one out yourself. "
+    "It computes totals, shares, rankings and changes. Quote values with their period, as_of, data_source and notes. "
+    "If status is not ok, or no metric or dimension fits, answer DATA_NOT_FOUND with the reason; do not substitute."
+)
 
 OneOrMore = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)]
 
@@ -47,38 +49,26 @@ class SearchArguments(Arguments):
     search: Annotated[str, Field(max_length=500)] = ""
 
 
-def query_metric(definitions: Definitions, store: OpenStore, coverage: str = "") -> Tool:
+def query_metric(store: "MetricStore", overview: str = "") -> Tool:
     def run(arguments: QueryArguments, caller: Caller) -> Payload:
-        return store().query(arguments.to_query(), today=caller.today, scope=caller.scope)
+        return store.query(arguments.to_query(), today=caller.today, scope=caller.scope)
 
-    description = "\n".join(
-        filter(
-            None,
-            [
-                "Call this for every figure about the metrics below; never state one from memory or work one out yourself. "
-                "It computes totals, shares, rankings and changes. Quote values with their period, as_of, data_source and "
-                "notes. If status is not ok, or no metric or dimension fits, answer DATA_NOT_FOUND with the reason; "
-                "never substitute another.",
-                _tell_metrics(definitions),
-                _tell_dimensions(definitions),
-                coverage,
-            ],
-        )
-    )
-    return Tool("query_metric", description, QueryArguments, run, schema=_query_schema(definitions))
+    definitions = store.definitions
+    parts = [_WHEN_TO_CALL, _tell_metrics(definitions), _tell_dimensions(definitions), overview]
+    return Tool("query_metric", "\n".join(filter(None, parts)), QueryArguments, run, schema=_query_schema(definitions))
 
 
-def describe_metrics(store: OpenStore) -> Tool:
+def describe_metrics(store: "MetricStore") -> Tool:
     description = "Lists the metrics with their definitions, the dimensions, and the dates that the data now covers."
-    return Tool("describe_metrics", description, Arguments, lambda _, caller: store().describe(scope=caller.scope))
+    return Tool("describe_metrics", description, Arguments, lambda _, caller: store.describe(scope=caller.scope))
 
 
-def search_values(definitions: Definitions, store: OpenStore) -> Tool:
+def search_values(store: "MetricStore") -> Tool:
     def run(arguments: SearchArguments, caller: Caller) -> Payload:
-        return _search(store(), arguments, caller)
+        return _search(store, arguments, caller)
 
     properties = {
-        "dimension": {"type": "string", "enum": list(dimensions_of(definitions))},
+        "dimension": {"type": "string", "enum": list(dimensions_of(store.definitions))},
         "search": {"type": "string", "description": "Part of a value. Omit for the most frequent."},
     }
     schema = {"type": "object", "properties": properties, "required": ["dimension"]}

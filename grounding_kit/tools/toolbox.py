@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from grounding_kit.errors import LimitExceeded, QueryError
+from grounding_kit.errors import LimitExceeded, QueryError, Refused
 from grounding_kit.payload import Payload, dumps
 from grounding_kit.settings import did_you_mean
 from grounding_kit.tools.arguments import Sent, read_arguments, validate_arguments
@@ -164,6 +164,8 @@ class _Call:
             name = self._name[:100]
             raise QueryError(f"There is no tool {name!r}. {did_you_mean(name, toolbox.tools)}", reason="unknown_tool")
         self.held = toolbox._held[self._name]
+        if self._caller.scope and self._name == "run_sql":
+            raise Refused("run_sql reads every row, so a caller limited by dimension cannot use it.")
         self._validated = validate_arguments(self.held.tool, self._arguments)
         require_allowed(self.held.tool, self._validated)
 

@@ -1,0 +1,39 @@
+"""`grounding-kit call`"""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, on_terminal, print_json
+
+
+def command(
+    tool: Annotated[str, typer.Argument(help="As `grounding-kit tools` lists it.")],
+    arguments: Annotated[str, typer.Argument(metavar="[JSON]", help="A JSON object; - reads standard input.")] = "{}",
+    project: ProjectOption = None,
+    today: TodayOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Call one of the project's tools, with no model, and print its payload as JSON.
+
+    Example: grounding-kit call query_metric '{"metric": "revenue", "period": "last month"}'
+    """
+    from grounding_kit.project.project import Project
+    from grounding_kit.tools.contract import Caller
+
+    sent = sys.stdin.read() if arguments == "-" else arguments
+    # A person typed these arguments, so they stand where a question's own numbers would.
+    caller = Caller("cli", today, question=sent.replace(",", ", "), approve=_confirm if on_terminal() else None)
+    with redirect_stdout(sys.stderr):
+        payload = Project.open(project).toolbox([tool]).call(tool, sent, caller)
+    print_json(payload)
+    raise typer.Exit(payload.exit_code)
+
+
+def _confirm(question: str) -> bool:
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:
+        return False
