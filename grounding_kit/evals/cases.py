@@ -20,6 +20,8 @@ CASES_FILE = Path("evals", "cases.yaml")
 OFFLINE_CASES_FILE = Path("evals", "offline.yaml")
 MAX_CASES = 5000
 MAX_REPEATS = 20
+TRAPS = ("unknown_value", "unknown_metric", "after_data", "before_data", "partial", "false_premise", "outage")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class TruthCall(Settings):
@@ -134,9 +136,6 @@ def _read_questions(path: Path) -> EvalSet:
     if len(questions) > MAX_CASES:
         raise ConfigError(f"{path} holds more than {MAX_CASES:,} questions. Split it.")
     return EvalSet(version=1, cases=[Case(question=question) for question in questions])
-
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def balanced(cases: Sequence[Case], limit: int | None) -> list[Case]:

@@ -9,12 +9,11 @@ from datetime import date, timedelta
 from grounding_kit.errors import GroundingError
 from grounding_kit.evals import wording
 from grounding_kit.metrics.periods import resolve_period
-from grounding_kit.metrics.words import fold
+from grounding_kit.metrics.words import MONTH_NAMES, fold
 from grounding_kit.project.project import Project
 
 MOST_DIMENSIONS = 8
 MOST_VALUES = 60
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _ABOUT_TIME = re.compile(r"\b(year|quarter|month|week|day|weekday|date|period|time|hour|fy)\b", re.IGNORECASE)
 _GRAINS = ("day", "week", "month", "quarter", "year")
 
@@ -91,7 +90,7 @@ def _recent(length: str, first: date, last: date) -> list[str]:
 
 
 def _name(length: str, day: date) -> str:
-    month = f"{_MONTHS[day.month - 1]} {day.year}"
+    month = f"{MONTH_NAMES[day.month - 1]} {day.year}"
     names = {"day": f"{day.day} {month}", "month": month, "quarter": f"Q{(day.month + 2) // 3} {day.year}"}
     return names.get(length, str(day.year))
 
