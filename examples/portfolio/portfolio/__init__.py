@@ -1,0 +1,1 @@
+"""A synthetic portfolio: its holdings, calculators, trade proposals and validated outputs."""
