@@ -10,6 +10,7 @@ from sqlglot import Dialect
 from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.sql.results import fetch
 from grounding_kit.sources.sql.statements import in_driver_style, parse_query
+from grounding_kit.sources.sql.urls import dialect_of
 
 CONNECT_SECONDS = 10
 
@@ -26,7 +27,8 @@ class Backend:
 
     def __init__(self, name: str, timeout: float) -> None:
         self.timeout = timeout
-        self.dialect = _SQLGLOT_NAMES.get(name, name if Dialect.get(name) else "")
+        dialect = dialect_of(f"{name}://")
+        self.dialect = dialect if Dialect.get(dialect) else ""
         self.requirement = _REQUIREMENTS.get(name)
 
     def connect_arguments(self) -> dict[str, Any]:
@@ -145,7 +147,6 @@ class Trino(Backend):
 
 
 _BACKENDS = {"postgresql": Postgres, "postgres": Postgres, "mysql": MySql, "mariadb": MySql, "trino": Trino}
-_SQLGLOT_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql", "awsathena": "athena"}
 _REQUIREMENTS = {
     "postgresql": "'grounding-kit[postgres]'",
     "postgres": "'grounding-kit[postgres]'",

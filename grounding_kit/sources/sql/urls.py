@@ -17,6 +17,7 @@ _SUFFIXES: dict[str, FileKind] = {
 _FILE_URL = re.compile(r"(sqlite|duckdb)(?:\+\w+)?:///([^?]+)", re.IGNORECASE)
 _SERVER_URL = re.compile(r"(?P<scheme>\w{2,})(?:\+\w+)?://(?:.*@)?[^/?]*/?(?P<database>[^?]*)")
 _NOT_DATABASES = {"http", "https", "file", "ftp", "sftp", "s3", "gs", "mcp"}
+_SQLGLOT_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql", "awsathena": "athena"}
 
 
 def database_file(location: str) -> tuple[FileKind, str] | None:
@@ -37,3 +38,11 @@ def database_label(location: str) -> str:
         return PurePath(file[1]).name
     match = _SERVER_URL.match(location)
     return f"{match['scheme']} {unquote(match['database'])}".strip() if match else "database"
+
+
+def dialect_of(location: str) -> str:
+    """As sqlglot names it, if it knows it."""
+    if file := database_file(location):
+        return file[0]
+    scheme = match["scheme"].lower() if (match := _SERVER_URL.match(location)) else "standard"
+    return _SQLGLOT_NAMES.get(scheme, scheme)

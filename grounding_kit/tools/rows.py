@@ -1,0 +1,35 @@
+"""A query's result as the rows of a payload."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from grounding_kit.payload import Payload
+from grounding_kit.sources.adapter import Rows
+from grounding_kit.sources.names import distinct_names
+
+Row = dict[str, Any]
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def as_rows(found: Rows) -> list[Row]:
+    names = distinct_names(found.columns)
+    return [dict(zip(names, map(_without_noise, row), strict=True)) for row in found.rows]
+
+
+def rows_payload(rows: list[Row], *, truncated: bool, notes: Sequence[str] = (), **fields: Any) -> Payload:
+    """A lone number is also the `value`. A sum over no rows is null, and is reported as not found."""
+    cells = list(rows[0].values()) if len(rows) == 1 else []
+    if not rows or (cells and all(cell is None for cell in cells)):
+        return Payload.not_found("no_rows", "no rows match.", notes=list(notes), **fields)
+    cut = [f"Only the first {len(rows):,} rows are shown, and there are more. Do not add them up."] if truncated else []
+    value = cells[0] if len(cells) == 1 and is_number(cells[0]) and not truncated else None
+    return Payload(value=value, rows=rows, truncated=truncated or None, notes=[*notes, *cut], **fields)
+
+
+def _without_noise(value: Any) -> Any:
+    """A float holds 15 decimal digits; beyond them, 0.1 + 0.2 is not 0.3."""
+    return float(f"{value:.15g}") if isinstance(value, float) and not value.is_integer() else value
