@@ -1,0 +1,130 @@
+"""Making a project from a proposal or from a shipped example."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from grounding_kit.errors import ConfigError, GroundingError
+from grounding_kit.evals.cases import CASES_FILE, read_eval_set
+from grounding_kit.evals.generate import write_eval_set
+from grounding_kit.project.overview import remember_overview
+from grounding_kit.project.project import Project
+from grounding_kit.scaffold.bundled import Files, write_tree
+from grounding_kit.scaffold.config_text import metrics_text, source_text, variables_in
+from grounding_kit.scaffold.env_files import save_secrets
+from grounding_kit.scaffold.location import path_from
+from grounding_kit.scaffold.proposal import Proposal, try_out
+from grounding_kit.scaffold.render import Recipe, kit_files, render
+from grounding_kit.scaffold.site import Site
+from grounding_kit.secrets import Environment, redact
+from grounding_kit.sources.files import is_remote
+
+# The kit's extras, by how the location or the model that needs them begins.
+_EXTRAS = {
+    "postgres": "postgres",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+    "trino:": "trino",
+    "anthropic:": "anthropic",
+    "google:": "google",
+}
+_MODEL_KEYS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "google": "GOOGLE_API_KEY"}
+_DATA_MAKER = "make_data.py"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What `new` is told beside the source."""
+
+    template: str | None = None
+    model: str | None = None
+    base_url: str | None = None
+    today: date | None = None
+
+
+def create_project(site: Site, proposal: Proposal, choices: Choices) -> Project:
+    recipe = Recipe(answers=_answers(site, proposal, choices), template=_template(choices, site.root))
+    files = _write(site, recipe)
+    if proposal.location.secrets:
+        site.claim([".env"])
+        save_secrets(site.root, proposal.location.secrets)
+    project = Project.open(site.root)
+    try_out(project, proposal)
+    if str(CASES_FILE) not in files:
+        site.claim([str(CASES_FILE)])
+    write_eval_set(project, today=choices.today)
+    if proposal.source.columns:  # On a database it would scan the table once for each dimension.
+        remember_overview(project)
+    return project
+
+
+def create_example(site: Site, name: str, choices: Choices) -> Project:
+    answers = {"project_name": site.root.name, "example": name}
+    files = _write(site, Recipe(answers=answers, example=name, template=_template(choices, site.root)))
+    if _DATA_MAKER in files:
+        _make_data(site.root)
+    project = Project.open(site.root)
+    if not (site.root / CASES_FILE).exists():
+        site.claim([str(CASES_FILE)])
+        write_eval_set(project, today=choices.today)
+    return project
+
+
+def _write(site: Site, recipe: Recipe) -> Files:
+    files = render(recipe, site.root)
+    files |= kit_files(recipe, files)
+    site.claim(files)
+    write_tree(site.root, files)
+    # Lets a project that is moved without its data still find it.
+    write_tree(site.context.cache.parent, {"origin": str(site.root).encode()})
+    return files
+
+
+def _template(choices: Choices, root: Path) -> str | None:
+    template = choices.template
+    if template and redact(template) != template:
+        raise ConfigError("--template holds a password, which would be committed. Let git's credentials supply it.")
+    return path_from(root, template) if template and Path(template).is_dir() else template
+
+
+def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]:
+    model = choices.model or "local"
+    location = Environment(site.root, proposal.location.secrets).expand(proposal.source.location)
+    is_inside = not is_remote(location) and not location.startswith(("../", "~")) and not Path(location).is_absolute()
+    key = _MODEL_KEYS.get(model.partition(":")[0])
+    return {
+        "project_name": site.root.name,
+        "sources_yaml": source_text(proposal.name, proposal.source),
+        "metrics_yaml": metrics_text(proposal.metrics),
+        "data_source": proposal.label,
+        "metrics": {name: metric.description for name, metric in proposal.metrics.items()},
+        "dimensions": list(proposal.source.dimensions),
+        "dated": proposal.source.time is not None,
+        "variables": variables_in(proposal.source),
+        "ignored": [f"/{location}"] if is_inside else [],
+        "model": model,
+        "model_key": key,
+        "base_url": choices.base_url,
+        "extras": sorted(
+            {extra for start, extra in _EXTRAS.items() for text in (location, model) if text.startswith(start)}
+        ),
+    }
+
+
+def _make_data(root: Path) -> None:
+    done = subprocess.run([sys.executable, _DATA_MAKER], cwd=root, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise GroundingError(f"The example's {_DATA_MAKER} failed: {done.stderr.strip().rpartition(chr(10))[2]}")
+
+
+def values_written(project: Project) -> dict[str, list[str]]:
+    """The data's values that the eval set names, by dimension."""
+    cases = read_eval_set(project.root / CASES_FILE).cases
+    written: dict[str, set[str]] = {}
+    for query in [case.query for case in cases if case.query and case.kind != "unknown_value"]:
+        for dimension, values in query.where.items():
+            written.setdefault(dimension, set()).update(values)
+    return {dimension: sorted(values) for dimension, values in written.items()}

@@ -1,0 +1,121 @@
+"""What kind of table this is: a series, snapshots or records; about selling or buying."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import SupportsFloat
+
+from grounding_kit.scaffold import vocabulary as words
+from grounding_kit.scaffold.profile import Column
+from grounding_kit.scaffold.roles import Role, role_of
+from grounding_kit.scaffold.words import singular, slug
+
+MAX_INDICATORS = 100
+
+
+@dataclass(frozen=True)
+class Table:
+    slug: str
+    columns: list[Column]
+    time: list[Column]
+    """The columns that date a row: none, one, or its parts."""
+
+    @cached_property
+    def _roles(self) -> dict[Column, Role]:
+        return {column: role_of(column) for column in self.columns if column not in self.time}
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column, role in self._roles.items() if role in roles]
+
+    @cached_property
+    def trade(self) -> str | None:
+        """What a bare amount is here: `revenue`, `spend` or neither."""
+        if words.BUYING.within(self.slug):
+            return "spend"
+        if words.NOT_SELLING.within(self.slug):
+            return None
+        if words.REVENUE.within(self.slug):
+            return "revenue"
+        headers = "_".join(column.slug for column in self.columns)
+        if words.BUYING.within(headers) and not words.CUSTOMER.within(headers):
+            return "spend"
+        return "revenue" if words.SELLING.within(f"{self.slug}_{headers}") else None
+
+    @cached_property
+    def indicator(self) -> Column | None:
+        """In a table whose one measure is called `value`, the column that says what is measured."""
+        if [column.slug for column in self.having(Role.MEASURE)] != ["value"]:
+            return None
+        named = [column for column in self.having(Role.GROUP) if column.type == "text"]
+        return next((column for column in named if words.INDICATOR.starts(column.slug)), None)
+
+    @cached_property
+    def splitter(self) -> Column | None:
+        """A column whose groups must never be added together: scenarios, or different indicators."""
+        if self.indicator and 1 < len(self.indicator.counts) <= MAX_INDICATORS:
+            return self.indicator
+        several = [column for column in self.having(Role.GROUP) if len(column.counts) > 1 and self.having(Role.MEASURE)]
+        return next((column for column in several if all(words.SCENARIO.covers(slug(v)) for v in column.counts)), None)
+
+    @cached_property
+    def _rows_by_date(self) -> Counter[tuple[object, ...]]:
+        return Counter(zip(*(column.values for column in self.time if not column.join), strict=True))
+
+    @property
+    def has_one_row_a_date(self) -> bool:
+        """A series, as opposed to a list of things that each happen to have a date of their own."""
+        return set(self._rows_by_date.values()) == {1} and not self._has_own_identity
+
+    @property
+    def holds_snapshots(self) -> bool:
+        """Whether the same things are listed again at each date."""
+        if not self.time or len(self._rows_by_date) <= 1:
+            return bool(self.time)
+        return not self._has_own_identity and (self._is_regular or not self.row_noun)
+
+    @property
+    def holds_records(self) -> bool:
+        """Whether counting rows means something, as it does not for a series or a grid of things by date."""
+        if self.row_noun or self._has_own_identity or not self.time:
+            return True
+        is_unpivoted = self.time[0].header == "period" and "value" in [column.header for column in self.columns]
+        return not (self._is_regular or is_unpivoted) and bool(self.trade or self.having(Role.GROUP, Role.CODE))
+
+    @property
+    def is_daily_or_coarser_series(self) -> bool:
+        return self.has_one_row_a_date and all(str(cell)[11:19] in ("", "00:00:00") for cell in self.time[0].filled)
+
+    @property
+    def row_noun(self) -> str | None:
+        """`ticket` for a table called `support_tickets_2026`."""
+        nouns = [word for word in self.slug.split("_") if words.ROW_NOUN.covers(singular(word))]
+        return singular(nouns[-1]) if nouns and not words.LEVEL.within(self.slug) else None
+
+    @cached_property
+    def _is_regular(self) -> bool:
+        """Whether most dates have the same number of rows."""
+        sizes = Counter(self._rows_by_date.values())
+        return bool(sizes) and max(sizes.values()) >= 0.8 * len(self._rows_by_date)
+
+    @cached_property
+    def _has_own_identity(self) -> bool:
+        """Whether a name or a document number sets each row apart, so that nothing is listed twice."""
+        named = [column for column in self.having(Role.GROUP, Role.CODE) if not words.CODE.covers(column.slug)]
+        named += [column for column in self.having(Role.CODE) if column.slug == "sku"]
+        named = [column for column in named if not words.SURROGATE.within(column.slug)]
+        return any(column.is_unique and len(column.filled) == len(column.values) > 1 for column in named)
+
+    def is_running_total(self, column: Column) -> bool:
+        """Whether each row moves this column by an amount that the row holds, as in a bank statement."""
+        if self._is_regular and not self._has_own_identity and 1 not in self._rows_by_date.values():
+            return False
+        others = [other.values for other in self.having(Role.MEASURE) if other is not column]
+        moves = [{_size(cell) for cell in row if cell} for row in zip(*others, strict=True)]
+        steps = [_size(float(after or 0) - float(before or 0)) for before, after in pairwise(column.values)]
+        explained = sum(step in first | second for step, (first, second) in zip(steps, pairwise(moves), strict=False))
+        return explained > 0.7 * len(steps)
+
+
+def _size(number: SupportsFloat) -> float:
+    return round(abs(float(number)), 2)
