@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, on_terminal, print_json
+from grounding_kit.cli.options import (
+    JsonOption,
+    OfflineOption,
+    ProjectOption,
+    TodayOption,
+    print_json,
+    terminal_approval,
+)
 
 
 def command(
@@ -14,6 +21,7 @@ def command(
     arguments: Annotated[str, typer.Argument(metavar="[JSON]", help="A JSON object; - reads standard input.")] = "{}",
     project: ProjectOption = None,
     today: TodayOption = None,
+    offline: OfflineOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Call one of the project's tools, with no model, and print its payload as JSON.
@@ -25,15 +33,8 @@ def command(
 
     sent = sys.stdin.read() if arguments == "-" else arguments
     # A person typed these arguments, so they stand where a question's own numbers would.
-    caller = Caller("cli", today, question=sent.replace(",", ", "), approve=_confirm if on_terminal() else None)
+    caller = Caller("cli", today, question=sent.replace(",", ", "), approve=terminal_approval())
     with redirect_stdout(sys.stderr):
         payload = Project.open(project).toolbox([tool]).call(tool, sent, caller)
     print_json(payload)
     raise typer.Exit(payload.exit_code)
-
-
-def _confirm(question: str) -> bool:
-    try:
-        return typer.confirm(question, err=True)
-    except typer.Abort:
-        return False

@@ -4,10 +4,15 @@ from collections import Counter
 
 import typer
 
-from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, print_json
+from grounding_kit.cli.options import JsonOption, OfflineOption, ProjectOption, TodayOption, print_json, printable
 
 
-def command(project: ProjectOption = None, today: TodayOption = None, as_json: JsonOption = False) -> None:
+def command(
+    project: ProjectOption = None,
+    today: TodayOption = None,
+    offline: OfflineOption = False,
+    as_json: JsonOption = False,
+) -> None:
     """Check the config, tools, agents, sources, freshness and known values, with no model.
 
     Example: grounding-kit check --project sales-agent
@@ -19,5 +24,7 @@ def command(project: ProjectOption = None, today: TodayOption = None, as_json: J
         print_json({"ok": report.ok, "checks": report.findings})
     else:
         counts = Counter(finding.status for finding in report.findings)
-        typer.echo(f"{report}\n\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+        typer.echo(
+            f"{printable(str(report))}\n\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + "."
+        )
     raise typer.Exit(report.exit_code)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from grounding_kit.cli.options import ProjectOption, TodayOption, on_terminal, tell
+from grounding_kit.cli.options import OfflineOption, ProjectOption, TodayOption, on_terminal, tell
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     ] = None,
     project: ProjectOption = None,
     today: TodayOption = None,
+    offline: OfflineOption = False,
 ) -> None:
     """Serve the project's tools to MCP clients, over standard input and output or over HTTP.
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from grounding_kit.project.project import Project
 
 Builders = dict[str, Callable[[], Tool]]
+Named = list[tuple[str, Callable[[], Tool]]]
 STANDARD_TOOLS = ("query_metric", "describe_metrics", "search_values", "verify_answer")
 """Served by default, and the only ones known to keep to a caller's scope."""
 
@@ -32,7 +33,8 @@ class Catalog:
     @cached_property
     def _builders(self) -> Builders:
         builders = self._built_in()
-        for origin, named in [(TOOLS_FILE, self._declared())]:
+        origins = {"lookups": self._lookups(), "remote_tools": self._remote(), TOOLS_FILE: self._declared()}
+        for origin, named in origins.items():
             for name, build in named:
                 if name in builders:
                     raise ConfigError(f"{origin} defines {name}, but another tool has that name. Rename it.")
@@ -83,7 +85,27 @@ class Catalog:
             builders["run_sql"] = self._run_sql
         return builders | {"verify_answer": verify_answer, "run_python": self._run_python}
 
-    def _declared(self) -> list[tuple[str, Callable[[], Tool]]]:
+    def _lookups(self) -> Named:
+        return [(name, partial(self._lookup, name)) for name in self._config.lookups]
+
+    def _lookup(self, name: str) -> Tool:
+        from grounding_kit.tools.lookups import lookup_tool
+
+        return lookup_tool(name, self._config.lookups[name], self._project.metrics, self._max_rows(name))
+
+    def _remote(self) -> Named:
+        if not self._config.remote_tools:
+            return []
+        from grounding_kit.tools.remote import remote_tools
+
+        servers = self._config.remote_tools.items()
+        return [named for name, spec in servers for named in remote_tools(name, spec, self._project.context).items()]
+
+    def _max_rows(self, name: str) -> int:
+        guards = self._config.guards.get(name)
+        return (guards and guards.rows) or self._config.limits.rows
+
+    def _declared(self) -> Named:
         found = map(declaration_of, vars(self._project.module).values())
         declarations = {id(declaration): declaration for declaration in found if declaration}
         return [(declaration.name, partial(self._bind, declaration)) for declaration in declarations.values()]
@@ -102,7 +124,9 @@ class Catalog:
         return tool
 
     def _run_sql(self) -> Tool:
-        raise NotImplementedError
+        from grounding_kit.tools.run_sql import run_sql_tool
+
+        return run_sql_tool(self._config.run_sql, self._project.metrics, self._max_rows("run_sql"))
 
     def _run_python(self) -> Tool:
         from grounding_kit.tools.run_python import run_python

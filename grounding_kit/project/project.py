@@ -38,14 +38,8 @@ class Project:
     @classmethod
     def open(cls, folder: Path | str | None = None) -> Self:
         """Open the project in `folder`, or the nearest one from the current folder upward. No source is touched."""
-        start = Path(folder or ".").resolve()
-        for root in [start] if folder else [start, *start.parents]:
-            if (root / CONFIG_FILE).is_file():
-                return cls(root, read_settings(root / CONFIG_FILE, ProjectConfig))
-        raise ConfigError(
-            f"There is no {CONFIG_FILE} in {start}{'' if folder else ' or above it'}. Name the project with "
-            "--project DIR, or make one with: grounding-kit new DIR --from SOURCE"
-        )
+        root = find_root(folder)
+        return cls(root, read_settings(root / CONFIG_FILE, ProjectConfig))
 
     @cached_property
     def metrics(self) -> "MetricStore":
@@ -116,6 +110,17 @@ class Project:
         if name not in agents:
             raise ConfigError(f"{CONFIG_FILE} has no agent {name!r}. {did_you_mean(name, agents)}")
         return agents[name]
+
+
+def find_root(folder: Path | str | None = None) -> Path:
+    start = Path(folder or ".").resolve()
+    for root in [start] if folder else [start, *start.parents]:
+        if (root / CONFIG_FILE).is_file():
+            return root
+    raise ConfigError(
+        f"There is no {CONFIG_FILE} in {start}{'' if folder else ' or above it'}. Name the project with "
+        "--project DIR, or make one with: grounding-kit new DIR --from SOURCE"
+    )
 
 
 def _as_list(values: str | Sequence[str]) -> list[str]:

@@ -26,7 +26,7 @@ def client_config(project: Project, client: Client, url: str | None, variable: s
 
 
 def _local(project: Project) -> dict[str, Any]:
-    """A client starts the server in any folder, with almost no PATH. `-P` keeps that folder's files from being imported."""
+    """A client starts it with almost no PATH, in any folder. `-P` keeps that folder's files from being imported."""
     return {"command": sys.executable, "args": ["-P", "-m", "grounding_kit", "serve", "--project", str(project.root)]}
 
 

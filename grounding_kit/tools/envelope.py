@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from grounding_kit.errors import ConfigError, LimitExceeded
-from grounding_kit.payload import NOT_FOUND, Payload, loads
+from grounding_kit.payload import NOT_FOUND, Payload
 from grounding_kit.secrets import redact
 
 _LONGEST_TEXT = 1_000
@@ -70,13 +70,8 @@ def _broken(tool: str, fault: str) -> ConfigError:
 
 
 def seal(payload: Payload, max_rows: int, max_bytes: int) -> Reply:
-    rows = len(payload.rows)
-    if rows > max_rows:
-        payload = payload.model_copy(update={"rows": payload.rows[: max_rows + 1]})
-        reply = _written(_cut(payload, "rows", max_rows, rows))
-    else:
-        reply = _written(payload)
-    return reply if _fits(reply.json, max_bytes) else _shrunk(payload, rows, max_rows, max_bytes)
+    reply = _written(_cut(payload, "rows", max_rows))
+    return reply if _fits(reply.json, max_bytes) else _shrunk(reply.payload, max_bytes)
 
 
 def _written(payload: Payload) -> Reply:
@@ -90,40 +85,40 @@ def _written(payload: Payload) -> Reply:
     return Reply(payload, text)
 
 
-def _shrunk(payload: Payload, rows: int, max_rows: int, max_bytes: int) -> Reply:
+def _shrunk(payload: Payload, max_bytes: int) -> Reply:
     """Long texts are shortened, then the longest lists cut. No figure is ever changed."""
-    fields = loads(_written(payload).json)
+    fields = payload.to_dict()
     payload = Payload(**(shortened := _map_texts(fields, _shorten)))
     if shortened != fields:
         payload = _truncated(payload, f"Text longer than {_LONGEST_TEXT:,} characters is cut short.")
-    lists = {name: items for name, items in payload if isinstance(items, list) and items and name != "notes"}
-    for name in sorted(lists, key=lambda name: (name == "rows" and rows > max_rows, len(str(lists[name]))))[::-1]:
-        total, most = (rows, max_rows) if name == "rows" else (len(lists[name]), len(lists[name]))
-        payload = _cut_to_fit(payload, name, min(total, most), total, max_bytes)
-        if _fits(text := payload.to_json(), max_bytes):
-            return Reply(payload, text)
-    if _fits(text := payload.to_json(), max_bytes):
-        return Reply(payload, text)
-    raise LimitExceeded(f"The result is larger than {max_bytes:,} bytes. Ask for less, or raise limits.bytes.")
+    sizes = {name: len(str(items)) for name, items in payload if isinstance(items, list) and name != "notes"}
+    while not _fits(text := payload.to_json(), max_bytes):
+        if not sizes:
+            raise LimitExceeded(f"The result is larger than {max_bytes:,} bytes. Ask for less, or raise limits.bytes.")
+        longest = max(sizes, key=sizes.__getitem__)
+        del sizes[longest]
+        payload = _cut_to_fit(payload, longest, max_bytes)
+    return Reply(payload, text)
 
 
-def _cut_to_fit(payload: Payload, name: str, most: int, total: int, max_bytes: int) -> Payload:
+def _cut_to_fit(payload: Payload, name: str, max_bytes: int) -> Payload:
     def too_large(count: int) -> bool:
-        return not _fits(_cut(payload, name, count, total).to_json(), max_bytes)
+        return not _fits(_cut(payload, name, count).to_json(), max_bytes)
 
-    # An item takes at least three bytes.
-    return _cut(payload, name, bisect_left(range(1, min(most, max_bytes // 3) + 1), True, key=too_large), total)
+    counts = range(1, min(len(getattr(payload, name)), max_bytes))
+    return _cut(payload, name, bisect_left(counts, True, key=too_large))
 
 
-def _cut(payload: Payload, name: str, count: int, total: int) -> Payload:
-    if count >= total:
+def _cut(payload: Payload, name: str, count: int) -> Payload:
+    items = getattr(payload, name)
+    if len(items) <= count:
         return payload
-    shorter = payload.model_copy(update={name: getattr(payload, name)[:count]})
-    return _truncated(shorter, f"Only the first {count:,} of {total:,} {name} are shown. Ask for less to see the rest.")
+    shorter = payload.model_copy(update={name: items[:count]})
+    return _truncated(shorter, f"Not all {name} are shown. Ask for less to see the rest.")
 
 
 def _truncated(payload: Payload, note: str) -> Payload:
-    return payload.model_copy(update={"truncated": True, "notes": [*payload.notes, note]})
+    return payload.model_copy(update={"truncated": True, "notes": list(dict.fromkeys([*payload.notes, note]))})
 
 
 def _fits(text: str, max_bytes: int) -> bool:

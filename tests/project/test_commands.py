@@ -45,7 +45,7 @@ def test_call_keeps_a_tools_noise_off_standard_output(project):
 
 def test_approval_is_asked_on_a_terminal_and_denied_elsewhere(project, monkeypatch):
     assert json.loads(run(project, "call", "trade", LARGE, input="y\n").stdout)["reason"] == "approval_needed"
-    monkeypatch.setattr("grounding_kit.cli.call.on_terminal", lambda: True)
+    monkeypatch.setattr("grounding_kit.cli.options.on_terminal", lambda: True)
     assert [run(project, "call", "trade", LARGE, input=answer).exit_code for answer in ("\n", "", "y\n")] == [2, 2, 0]
     assert trades_in(project) == ["5000"]
 

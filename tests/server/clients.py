@@ -29,11 +29,13 @@ def http_server(project, *flags, **variables):
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             announced = server.stderr.readline()
-            assert (url := re.search(r"http://\S+/mcp", announced)), announced + server.stderr.read()
+            url = re.search(r"http://\S+/mcp", announced)
+            assert url, announced + server.stderr.read()
             yield url[0]
         finally:
             server.terminate()
-        assert "Traceback" not in (errors := server.stderr.read()), errors
+        errors = server.stderr.read()
+        assert "Traceback" not in errors, errors
 
 
 @asynccontextmanager

@@ -115,7 +115,9 @@ async def test_the_listing_for_a_ten_column_table_is_under_4_kb(tmp_path):
     )
     rows = [["2026-01-05", *(f"{word} {n}" for word in words), "1", "2", "3"] for n in range(4)]
     source = CONFIG["sources"]["orders"] | {
-        "columns": {"date": {"type": "date"}} | dict.fromkeys(words, {}) | dict.fromkeys(numbers, {"type": "decimal"}),
+        "columns": {"date": {"type": "date"}}
+        | {word: {} for word in words}
+        | {name: {"type": "decimal"} for name in numbers},
         "dimensions": {word: {"column": word} for word in words},
     }
     metrics = {

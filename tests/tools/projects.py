@@ -29,8 +29,8 @@ CONFIG = {
     "metrics": {"revenue": {"agg": "sum", "column": "amount", "unit": "USD"}},
 }
 PREAMBLE = """\
-from grounding_kit import Payload, Project
-from grounding_kit.tools.contract import Caller, tool
+from grounding_kit import Caller, Payload, Project, tool
+
 STAMP = {"as_of": "2026-03-01", "data_source": "ledger"}
 """
 TRADE = '''

@@ -77,8 +77,12 @@ def test_any_arguments_give_an_envelope(arguments):
 
 @pytest.mark.parametrize(
     ("error", "reason"),
-    [(KeyError("k"), "tool_failed"), (SystemExit(3), "tool_failed"), (TimeoutError("socket"), "tool_failed")]
-    + [(SourceUnreachable("down"), "source_unreachable")],
+    [
+        (KeyError("k"), "tool_failed"),
+        (SystemExit(3), "tool_failed"),
+        (TimeoutError("socket"), "tool_failed"),
+        (SourceUnreachable("down"), "source_unreachable"),
+    ],
 )
 def test_an_exception_becomes_an_error_string(error, reason):
     def fail():
