@@ -95,7 +95,7 @@ class Period:
         """The month, quarter or year of a to-date period."""
         if self.months:
             return self.months.period(self.months.number(self.start), self.length)
-        return Period(self.start, self.start + timedelta((self.length or self.days) - 1))
+        return Period(self.start, self.start + timedelta((self.length or self.days) - 1), None, self.length)
 
     def until(self, end: date) -> "Period":
         return Period(self.start, min(end, self.end), self.months, self.length or self.days)
@@ -129,7 +129,7 @@ def unit_at(day: date, unit: str, months: Months, week_start: int, offset: int =
         return Period(day + timedelta(offset), day + timedelta(offset))
     if unit == "week":
         start = week_of(day, week_start) + timedelta(weeks=offset)
-        return Period(start, start + timedelta(6))
+        return Period(start, start + timedelta(6), None, 7)
     size = MONTHS_IN[unit]
     return months.period(months.floor(day, size) + offset * size, size)
 

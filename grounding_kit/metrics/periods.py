@@ -351,7 +351,10 @@ def _end_of(reader: _Reader, words: str) -> Period | None:
     return period and replace(period, moment="end")
 
 
-@_reads("(since|after|from) (?:(?:the )?(?:start|beginning) of )?(.+?)(?: onwards?)?", r"(.{0})(.+?) ?\.\.")
+@_reads(
+    "(since|after|from) (?:(?:the )?(?:start|beginning) of )?((?:(?! to | until | through ).)+?)(?: onwards?)?",
+    r"(.{0})(.+?) ?\.\.",
+)
 def _since(reader: _Reader, word: str, words: str) -> Period | None:
     if not (period := reader.read(words)) or period.start == date.min:
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from grounding_kit.errors import GroundingError
 from grounding_kit.settings import Settings
 
 Scope = Mapping[str, Sequence[str]]
@@ -17,3 +18,12 @@ class MetricQuery(Settings):
     compare: str | None = None
     top: int | None = None
     bottom: int | None = None
+
+
+class NoFigure(GroundingError):
+    """The data has no answer. It becomes a `not_found` payload."""
+
+    exit_code = 1
+
+    def __init__(self, reason: str, message: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(message, reason=reason, suggestions=suggestions)

@@ -1,0 +1,74 @@
+"""The few places where engines must be spoken to differently to give the same values."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Each template takes its SQL as `{0}`. The defaults are standard SQL."""
+
+    name: str
+    quote_mark: str = '"'
+    text: str = "{0}"
+    """Text that compares letter for letter, whatever the column's own type and collation."""
+    to_text: str = "CAST({0} AS VARCHAR)"
+    day: str = "CAST({0} AS DATE)"
+    date: str = "DATE '{0}'"
+    timestamp: str = "TIMESTAMP '{0}'"
+    utc: str = "TIMESTAMP '{0}'"
+    instant: str = "{0}"
+    number: str = "{0}"
+    decimal_sum: str = "SUM({0})"
+    percentile: str | None = None
+    """Takes the fraction as `{1}`. Without it, rows are ranked with a window function."""
+    checks_types: bool = True
+    native: bool = True
+    """Otherwise statements are written in standard SQL, and translated."""
+
+    def quote(self, name: str) -> str:
+        return self.quote_mark + name.replace(self.quote_mark, self.quote_mark * 2) + self.quote_mark
+
+    def table(self, name: str) -> str:
+        return ".".join(map(self.quote, name.split(".")))
+
+
+DUCKDB = Dialect(
+    "duckdb",
+    text="CAST({0} AS VARCHAR)",
+    utc="TIMESTAMPTZ '{0}+00'",
+    # On a decimal, the interpolated value would be cut to the column's scale.
+    percentile="QUANTILE_CONT(CAST({0} AS DOUBLE), {1})",
+)
+_KNOWN = [
+    DUCKDB,
+    Dialect(
+        "postgres",
+        text="CAST({0} AS TEXT)",
+        utc="TIMESTAMPTZ '{0}+00'",
+        percentile="PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})",
+    ),
+    Dialect(
+        "mysql",
+        quote_mark="`",
+        text="(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin)",
+        to_text="CAST({0} AS CHAR)",
+    ),
+    Dialect(
+        "sqlite",
+        text="({0} COLLATE BINARY)",
+        day="SUBSTR({0}, 1, 10)",
+        date="'{0}'",
+        timestamp="'{0:.10}'",
+        utc="'{0}'",
+        instant="DATETIME({0})",
+        number="NULLIF({0}, '')",
+        # SQLite has only floats. Whole parts add exactly, and the rest is rounded to the digits that are sound.
+        decimal_sum="ROUND(SUM(ROUND({0})) + SUM({0} - ROUND({0})), 15 - LENGTH(CAST(SUM(ABS({0})) AS INTEGER)))",
+        checks_types=False,
+    ),
+    Dialect("trino", utc="TIMESTAMP '{0} UTC'"),
+]
+
+
+def dialect_named(name: str) -> Dialect:
+    return next((dialect for dialect in _KNOWN if dialect.name == name), None) or Dialect(name, native=False)

@@ -1,0 +1,100 @@
+"""From the parts that an engine returns to a metric's value, or the reason why it has none."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from grounding_kit.errors import DataError
+from grounding_kit.metrics.catalog import COUNTS, Recipe
+from grounding_kit.metrics.formulas import divide, evaluate
+from grounding_kit.metrics.parts import ROWS, Part, fraction_of
+from grounding_kit.metrics.query import NoFigure
+
+Cell = Mapping[Part, Any]
+"""The parts of one group. Empty where no row matched."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: Decimal | None
+    problem: NoFigure | None = None
+    currency: str | None = None
+    snapshot_date: date | None = None
+
+
+def figure_of(recipe: Recipe, cell_of: Callable[[Recipe], Cell], snapshot_date: date | None = None) -> Figure:
+    known: dict[str, Decimal] = {}
+
+    def value_of(each: Recipe) -> Decimal:
+        if each.name not in known:
+            known[each.name] = _leaf_value(each, cell_of(each)) if each.formula is None else derived(each)
+        return known[each.name]
+
+    def derived(each: Recipe) -> Decimal:
+        try:
+            return evaluate(each.formula or "", lambda name: value_of(each.inputs[name]))
+        except ZeroDivisionError as divisor:
+            raise NoFigure("undefined", f"{each.name} is undefined: it divides by {divisor}, which is zero.") from None
+
+    try:
+        currency = _currency(recipe, cell_of)
+        return Figure(value_of(recipe) + 0, None, currency, snapshot_date)
+    except NoFigure as problem:
+        return Figure(None, problem)
+
+
+def _currency(recipe: Recipe, cell_of: Callable[[Recipe], Cell]) -> str | None:
+    found = {
+        cell_of(leaf).get(Part(kind, name))
+        for name, leaf in recipe.leaves.items()
+        for kind in ("first_currency", "last_currency")
+    } - {None}
+    if len(found) > 1:
+        among = " and ".join(sorted(str(code) or "an unnamed one" for code in found))
+        raise NoFigure("mixed_currencies", f"The amounts are in different currencies, among them {among}.")
+    return next(iter(found), None) or None
+
+
+def _leaf_value(leaf: Recipe, cell: Cell) -> Decimal:
+    name, agg = leaf.name, leaf.definition.agg
+
+    def part(kind: str) -> Decimal:
+        return _number(cell.get(Part(kind, name)) or 0, name)
+
+    if lost := cell.get(Part("zero_divisors", name)):
+        raise NoFigure("undefined", f"{name} is undefined: its expression divides by zero in {lost} of the rows.")
+    if agg in COUNTS:
+        return part("count" if agg == "count" else "distinct")
+    if not (count := part("count")):
+        return _without_values(leaf, cell)
+    largest = part("max")
+    match agg:
+        case "sum" | "last":
+            return part("sum")
+        case "avg":
+            return divide(part("sum"), count)
+        case "min" | "max":
+            return largest if agg == "max" else part("min")
+    if Part("percentile", name) in cell:
+        return part("percentile")
+    return part("below") + (part("above") - part("below")) * ((count - 1) * fraction_of(leaf) % 1)
+
+
+def _without_values(leaf: Recipe, cell: Cell) -> Decimal:
+    """A sum of no rows is a true zero. A sum of empty cells is not."""
+    if cell.get(ROWS) and not leaf.definition.filter:
+        raise NoFigure("no_rows", f"{leaf.name} is empty in every matching row.")
+    if leaf.definition.agg in ("sum", "last"):
+        return Decimal(0)
+    raise NoFigure("no_rows", f"No row matches, so {leaf.name} has no value.")
+
+
+def _number(value: Any, metric: str) -> Decimal:
+    if not isinstance(value, Decimal | int | float):
+        raise DataError(f"The column of {metric} holds {value!r}, which is not a number. Correct that cell.")
+    if not math.isfinite(value):
+        raise NoFigure("undefined", f"{metric} is undefined: the rows hold NaN or infinity.")
+    return Decimal(f"{value:.15g}" if isinstance(value, float) else value)

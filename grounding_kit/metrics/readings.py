@@ -1,0 +1,213 @@
+"""Running the statements for one metric over some days: its total, and a figure for each group."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any
+
+from grounding_kit.errors import LimitExceeded
+from grounding_kit.metrics.catalog import Recipe
+from grounding_kit.metrics.figures import Cell, Figure, figure_of
+from grounding_kit.metrics.layouts import MOMENTS
+from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
+from grounding_kit.metrics.query import NoFigure
+from grounding_kit.metrics.state import SourceState
+from grounding_kit.metrics.statements import Days, Filter, Selection, compile_selection
+
+MAX_GROUPS = 250_000
+Key = tuple[Any, ...]
+"""The bucket's position, if there are buckets, then the stored value of each dimension."""
+_SIZES = {
+    **dict.fromkeys(["sum", "last"], "COALESCE({1}, 0)"),
+    "avg": "{1} * 1e0 / NULLIF({2}, 0)",
+}
+
+
+class Outdated(Exception):
+    """What was remembered or assumed about the source turned out not to hold."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The engine need return only the `count` largest groups, or the smallest."""
+
+    count: int
+    smallest: bool = False
+
+
+@dataclass
+class Cells:
+    """What one batch of aggregates gave."""
+
+    total: Cell = field(default_factory=dict)
+    groups: dict[Key, Cell] = field(default_factory=dict)
+    group_count: int | None = None
+    is_cut: bool = False
+    snapshots: dict[int | None, date] | None = None
+    """For a level: the snapshot's date in each bucket, and under None in the whole."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    recipe: Recipe
+    cells: dict[str, Cells]
+    """By leaf."""
+    has_buckets: bool
+
+    @property
+    def keys(self) -> list[Key]:
+        return list({key: None for cells in self.cells.values() for key in cells.groups})
+
+    @property
+    def matched(self) -> bool:
+        return any(cells.total.get(ROWS) for cells in self.cells.values())
+
+    @property
+    def group_count(self) -> int:
+        """Those that the engine left out included."""
+        return max(cells.group_count or 0 for cells in self.cells.values())
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether the number of groups is known, which it is not after a cut with no totals."""
+        return not any(cells.is_cut and cells.group_count is None for cells in self.cells.values())
+
+    def has(self, key: Key) -> bool:
+        return any(key in cells.groups for cells in self.cells.values())
+
+    def figure(self, key: Key | None = None) -> Figure:
+        """Of one group, or of the whole."""
+        bucket = key[0] if key and self.has_buckets else None
+
+        def cell_of(leaf: Recipe) -> Cell:
+            cells = self.cells[leaf.name]
+            if cells.snapshots is not None and bucket not in cells.snapshots:
+                raise NoFigure("no_rows", f"The source has no snapshot of {leaf.name} in this period.")
+            return cells.total if key is None else cells.groups.get(key, {})
+
+        taken = filter(None, (cells.snapshots and cells.snapshots.get(bucket) for cells in self.cells.values()))
+        if key and self.has_buckets and bucket is None and self.recipe.has_level:
+            return Figure(None)
+        return figure_of(self.recipe, cell_of, max(taken, default=None))
+
+
+class Reader:
+    """Serves one query. `unconfirmed` says that a server's remembered coverage must be checked on the way."""
+
+    def __init__(self, state: SourceState, recipe: Recipe, filters: list[Filter], today: date, unconfirmed: bool):
+        self.statements: list[str] = []
+        self._state = state
+        self._recipe = recipe
+        self._filters = filters
+        self._today = today
+        self._unconfirmed = unconfirmed and state.dates is not None
+
+    def read(
+        self,
+        span: Days | None,
+        buckets: Sequence[Days] = (),
+        dimensions: Sequence[str] = (),
+        cut: Cut | None = None,
+    ) -> Reading:
+        """With no `span`, buckets select the rows; with neither, all rows are read."""
+        spans = [span] if span else buckets
+        wanted = Selection([], spans, [start for start, _ in buckets], dimensions, self._filters)
+        if span == (date.min, date.max):
+            wanted = replace(wanted, spans=())
+        leaves = self._recipe.leaves
+        levels = {name for name, leaf in leaves.items() if leaf.is_level and self._state.dates}
+        cells = {name: self._read_level(leaves[name], wanted) for name in sorted(levels)}
+        if flows := [leaf for name, leaf in leaves.items() if name not in levels]:
+            cells |= dict.fromkeys((leaf.name for leaf in flows), self._read_flows(flows, wanted, cut))
+        return Reading(self._recipe, cells, bool(buckets))
+
+    def confirm(self) -> None:
+        """Raises Outdated if the server's first or latest day is no longer the one remembered."""
+        if self._unconfirmed and self._state.dates:
+            first = self._state.dates.days[0]
+            self._total(Selection([ROWS], [(first, first)]))
+        if self._unconfirmed:
+            raise Outdated
+
+    def _read_flows(self, leaves: list[Recipe], wanted: Selection, cut: Cut | None) -> Cells:
+        dialect = self._state.table.dialect
+        wanted = replace(wanted, parts=[ROWS, *(part for leaf in leaves for part in parts_of(leaf, dialect))])
+        if not (wanted.buckets or wanted.dimensions):
+            return Cells(self._total(wanted))
+        if cut and self._recipe.formula is None:
+            size = _SIZES.get(self._recipe.definition.agg or "", "{1}")
+            if "below" not in (part.kind for part in wanted.parts):
+                wanted = replace(wanted, order=f"-({size})" if cut.smallest else size, limit=cut.count)
+        # SQLite's floats are made exact by rounding, which adding up the groups would undo.
+        merges = dialect.checks_types and all(part.kind in MERGED_BY for part in wanted.parts)
+        cells = self._groups(replace(wanted, totals=merges))
+        if not merges:
+            cells.total = self._total(replace(wanted, buckets=(), dimensions=(), order=None, limit=None))
+        return cells
+
+    def _read_level(self, leaf: Recipe, wanted: Selection) -> Cells:
+        moments = self._snapshot_moments(leaf, wanted)
+        if not moments:
+            return Cells(snapshots={})
+        timeline = self._state.rows.timeline
+        days = {bucket: timeline.day(moment) for bucket, moment in moments.items()}
+        latest = max(days, key=days.__getitem__)
+        exact = self._is_taken_within_days(sorted(days.values()))
+
+        def at(buckets: list[int | None]) -> Selection:
+            spans = sorted((days[bucket], days[bucket]) for bucket in buckets)
+            return replace(wanted, spans=spans, moments=[moments[bucket] for bucket in buckets if exact])
+
+        cells = self._read_flows([leaf], at(list(days)), None)
+        if wanted.buckets:
+            cells.total = self._read_flows([leaf], replace(at([latest]), buckets=(), dimensions=()), None).total
+        cells.snapshots = days | {None: days[latest]}
+        return cells
+
+    def _snapshot_moments(self, leaf: Recipe, wanted: Selection) -> dict[int | None, Any]:
+        """The source's latest in each bucket, whatever the filters: an item missing from it is not carried forward."""
+        last = self._state.coverage(self._today).last or date.max
+        spans = [(start, end if start > last else min(end, last)) for start, end in wanted.spans or [(date.min, last)]]
+        found = self._run(Selection([Part("snapshot", leaf.name)], spans, wanted.buckets))
+        return {row[0] if wanted.buckets else None: row[-1] for row in found if row[-1] is not None}
+
+    def _is_taken_within_days(self, days: list[date]) -> bool:
+        """A day's rows are one snapshot, even if stamped seconds apart, unless an item appears at several times."""
+        if not (self._state.dates and self._state.dates.has_clock):
+            return False
+        items = list(self._state.dataset.dimensions)
+        most = self._run(Selection([MOMENTS], [(day, day) for day in days], days, items, order="{0}", limit=1))
+        return bool(most) and most[0][-1] > 1
+
+    def _groups(self, selection: Selection) -> Cells:
+        rows = self._run(replace(selection, limit=selection.limit or MAX_GROUPS + 1))
+        if len(rows) > MAX_GROUPS:
+            raise LimitExceeded(f"There are over {MAX_GROUPS:,} groups. Narrow the period, or add a filter.")
+        parts, width = selection.parts, bool(selection.buckets) + len(selection.dimensions)
+        cells = Cells(groups={row[:width]: dict(zip(parts, row[width:], strict=False)) for row in rows})
+        cells.is_cut = len(rows) == selection.limit
+        if rows and selection.totals:
+            cells.group_count, *totals = rows[0][width + len(parts) :]
+            cells.total = dict(zip(parts, totals, strict=True))
+        return cells
+
+    def _total(self, selection: Selection) -> Cell:
+        dates = self._state.dates
+        plain = self._state.table.dialect.native and all(part.kind != "below" for part in selection.parts)
+        if not (self._unconfirmed and dates and plain):
+            return dict(zip(selection.parts, self._run(selection)[0], strict=True))
+        known = [dates.days[0], dates.latest_by(self._today), dates.days[-1]]
+        rows = self._run(replace(selection, edges=(dates.days[0], known[1] or dates.days[-1], self._today)))
+        day = self._state.rows.timeline.day
+        seen = [[day(row[place]) for row in rows if row[place] is not None] for place in (-3, -2, -1)]
+        if [min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)] != known:
+            raise Outdated
+        self._unconfirmed = False
+        return next((dict(zip(selection.parts, row, strict=False)) for row in rows if row[-4]), {})
+
+    def _run(self, selection: Selection) -> list[tuple[Any, ...]]:
+        statement = compile_selection(selection, self._state.layout_for(selection))
+        bound = f" -- {json.dumps(statement.parameters, default=str, ensure_ascii=False)}" * bool(statement.parameters)
+        self.statements.append(f"{statement.sql};{bound}")
+        return self._state.table.run(statement.sql, statement.parameters)

@@ -1,0 +1,184 @@
+"""The one compiler: a selection of rows and aggregates becomes SQL, on the source's own rows or on a rollup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Protocol
+
+from grounding_kit.metrics.calendars import DAY
+from grounding_kit.metrics.parts import MERGED_BY, Aggregate, Part
+from grounding_kit.metrics.tables import Column
+from grounding_kit.metrics.timelines import Timeline
+
+Days = tuple[date, date]
+"""The first and the last."""
+
+
+class Layout(Protocol):
+    """Where the rows are, and how to speak of them."""
+
+    @property
+    def timeline(self) -> Timeline: ...
+
+    def rows(self, joins: frozenset[str]) -> str: ...
+
+    def group(self, dimension: str) -> Column:
+        """Null for a blank."""
+
+    def matches(self, dimension: str, count: int) -> tuple[str, int]:
+        """A condition that the dimension is one of `count` parameters, and how often it takes them."""
+
+    def aggregate(self, part: Part) -> Aggregate: ...
+
+
+@dataclass(frozen=True)
+class Filter:
+    dimension: str
+    values: Sequence[Any]
+    """As stored. None is the blank."""
+    exclude: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each result row is: the bucket's position, the dimensions, the parts, then whatever extras are asked for."""
+
+    parts: Sequence[Part]
+    spans: Sequence[Days] = ()
+    """In order, and not overlapping. None at all selects every row."""
+    buckets: Sequence[date] = ()
+    """The first day of each."""
+    dimensions: Sequence[str] = ()
+    filters: Sequence[Filter] = ()
+    moments: Sequence[Any] = ()
+    """Values of the timeline's key."""
+    order: str | None = None
+    """A template over the parts, as `{0}`, `{1}`, … The largest come first."""
+    limit: int | None = None
+    totals: bool = False
+    """Extras: the number of groups, then each part over all of them."""
+    edges: tuple[date, date, date] | None = None
+    """The first and latest days remembered, and today. Extras: whether selected, then those edges as they are now."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    parameters: list[Any]
+
+
+def compile_selection(selection: Selection, layout: Layout) -> Statement:
+    aggregates = [layout.aggregate(part) for part in selection.parts]
+    keys = [layout.group(name).sql for name in selection.dimensions]
+    if selection.buckets:
+        keys.insert(0, _bucket(layout.timeline, selection.buckets))
+    rows = layout.rows(_joins(selection, layout, aggregates))
+    condition, parameters = condition_of(selection, layout)
+    if selection.edges:
+        return _with_edges(selection.edges, layout.timeline, aggregates, rows, Statement(condition, parameters))
+    source = f"FROM {rows}" + (f"\nWHERE {condition}" if condition else "")
+    values = [aggregate.template.format(aggregate.argument, "", "") for aggregate in aggregates]
+    if any(aggregate.ranked for aggregate in aggregates):
+        source, keys, values = _ranked(source, keys, aggregates)
+    lines = [f"SELECT {', '.join([*keys, *values, *_totals(selection, values)])}", source]
+    if keys:
+        lines.append(f"GROUP BY {', '.join(keys)}")
+    if selection.order:
+        size = selection.order.format(*values)
+        lines.append(f"ORDER BY CASE WHEN {size} IS NULL THEN 1 ELSE 0 END, {size} DESC, {', '.join(keys)}")
+    if selection.limit:
+        lines.append(f"LIMIT {selection.limit}")
+    return Statement("\n".join(lines), parameters)
+
+
+def _joins(selection: Selection, layout: Layout, aggregates: list[Aggregate]) -> frozenset[str]:
+    names = [*selection.dimensions, *(each.dimension for each in selection.filters)]
+    joins = frozenset[str]().union(*(each.joins for each in aggregates), *(layout.group(name).joins for name in names))
+    return joins | layout.timeline.joins if selection.spans or selection.buckets or selection.edges else joins
+
+
+def condition_of(selection: Selection, layout: Layout) -> tuple[str, list[Any]]:
+    conditions, parameters = [], list(selection.moments)
+    if selection.spans:
+        conditions.append(_either([_within(layout.timeline, span) for span in _merged(selection.spans)]))
+    if selection.moments:
+        conditions.append(f"{layout.timeline.key} IN ({', '.join('?' * len(parameters))})")
+    for each in selection.filters:
+        values = [value for value in each.values if value is not None]
+        among, repeats = layout.matches(each.dimension, len(values)) if values else ("1 = 0", 0)
+        is_blank = f"{layout.group(each.dimension).sql} IS NULL"
+        matched = f"({among} OR {is_blank})" if None in each.values else among
+        conditions.append(f"CASE WHEN {matched} THEN 1 ELSE 0 END = 0" if each.exclude else matched)
+        parameters += values * repeats
+    return " AND ".join(conditions), parameters
+
+
+def _merged(spans: Sequence[Days]) -> list[Days]:
+    merged = [spans[0]]
+    for start, end in spans[1:]:
+        if (start - merged[-1][1]).days <= 1:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _within(timeline: Timeline, span: Days) -> str:
+    after = f"{timeline.key} >= {timeline.bound(span[0])}"
+    return after if span[1] == date.max else f"{after} AND {timeline.key} < {timeline.bound(span[1] + DAY)}"
+
+
+def _either(conditions: list[str]) -> str:
+    """Nested by halves, because engines limit the depth of an expression."""
+    middle = len(conditions) // 2
+    return f"({_either(conditions[:middle])} OR {_either(conditions[middle:])})" if middle else conditions[0]
+
+
+def _bucket(timeline: Timeline, starts: Sequence[date]) -> str:
+    """A binary search over the boundaries, so that fiscal calendars and zones need nothing of the engine."""
+
+    def search(low: int, high: int) -> str:
+        if high - low == 1:
+            return str(low)
+        middle = (low + high) // 2
+        is_earlier = f"{timeline.key} < {timeline.bound(starts[middle])}"
+        return f"CASE WHEN {is_earlier} THEN {search(low, middle)} ELSE {search(middle, high)} END"
+
+    return f"CASE WHEN {timeline.key} IS NOT NULL THEN {search(0, len(starts))} END"
+
+
+def _totals(selection: Selection, values: list[str]) -> list[str]:
+    if not selection.totals:
+        return []
+    merged = [f"{MERGED_BY[part.kind]}({value}) OVER ()" for part, value in zip(selection.parts, values, strict=True)]
+    return ["COUNT(*) OVER ()", *merged]
+
+
+def _ranked(source: str, keys: list[str], aggregates: list[Aggregate]) -> tuple[str, list[str], list[str]]:
+    partition = f"PARTITION BY {', '.join(keys)}" if keys else ""
+    inner, values = [f"{key} AS key_{n}" for n, key in enumerate(keys)], []
+    for n, aggregate in enumerate(aggregates):
+        argument = "1" if aggregate.argument == "*" else aggregate.argument
+        inner.append(f"{argument} AS value_{n}")
+        if aggregate.ranked:
+            nulls_last = f"ORDER BY CASE WHEN {argument} IS NULL THEN 1 ELSE 0 END, {argument}"
+            inner.append(f"ROW_NUMBER() OVER ({partition} {nulls_last}) AS place_{n}")
+            inner.append(f"COUNT({argument}) OVER ({partition}) AS size_{n}")
+        values.append(aggregate.template.format(f"value_{n}", f"place_{n}", f"size_{n}"))
+    return f"FROM (SELECT {', '.join(inner)}\n{source}) AS ranked", [f"key_{n}" for n in range(len(keys))], values
+
+
+def _with_edges(
+    edges: tuple[date, date, date], timeline: Timeline, aggregates: list[Aggregate], rows: str, wanted: Statement
+) -> Statement:
+    """The first and latest rows ride along in the same scan, to show whether the remembered coverage still holds."""
+    key, condition = timeline.key, wanted.sql or "1 = 1"
+    second_day, latest, tomorrow = map(timeline.bound, (edges[0] + DAY, edges[1], edges[2] + DAY))
+    columns = [aggregate.template.format(aggregate.argument) for aggregate in aggregates]
+    columns += [f"CASE WHEN {condition} THEN 1 ELSE 0 END", f"MIN({key})"]
+    columns += [f"MAX(CASE WHEN {key} < {tomorrow} THEN {key} END)", f"MAX({key})"]
+    return Statement(
+        f"SELECT {', '.join(columns)}\nFROM {rows}\nWHERE ({condition}) OR {key} < {second_day} OR {key} >= {latest}\n"
+        f"GROUP BY {len(aggregates) + 1}",
+        wanted.parameters * 2,
+    )
