@@ -23,6 +23,7 @@ Builders = dict[str, Callable[[], Tool]]
 Named = list[tuple[str, Callable[[], Tool]]]
 STANDARD_TOOLS = ("query_metric", "describe_metrics", "search_values", "verify_answer")
 """Served by default, and the only ones known to keep to a caller's scope."""
+BUILT_IN = (*STANDARD_TOOLS, "run_sql", "run_python")
 
 
 class Catalog:
@@ -63,7 +64,7 @@ class Catalog:
         return names
 
     def _advice(self, name: str) -> str:
-        if name in (*STANDARD_TOOLS, "run_sql"):
+        if name in BUILT_IN:
             return f"It needs sources, metrics or dimensions that {CONFIG_FILE} does not have."
         if callable(vars(self._project.module).get(name)):
             return f"{TOOLS_FILE} has a function of that name: put @tool above it."

@@ -7,6 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic import BaseModel
+
 from grounding_kit.errors import ConfigError
 from grounding_kit.metrics.query import MetricQuery
 from grounding_kit.payload import Payload
@@ -102,6 +104,18 @@ class Project:
         from grounding_kit.project.check import check_project
 
         return check_project(self, today)
+
+    def prompt(self, file: str) -> str:
+        try:
+            return (self.root / file).read_text("utf-8-sig")
+        except (OSError, UnicodeDecodeError) as error:
+            raise ConfigError(f"Cannot read the agent's prompt, {self.root / file}, as UTF-8 text: {error}") from error
+
+    def output_model(self, name: str) -> type[BaseModel]:
+        model = self.defined(name)
+        if not (isinstance(model, type) and issubclass(model, BaseModel)):
+            raise ConfigError(f"The agent's output, {name!r} in tools.py, is not a pydantic model.")
+        return model
 
     def agent_spec(self, name: str | None = None) -> AgentSpec:
         agents = self.config.agents

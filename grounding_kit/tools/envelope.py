@@ -29,7 +29,7 @@ def as_payload(tool: str, result: object) -> Payload:
         return _as_failure(payload)
     if missing := [name for name in ("as_of", "data_source") if not getattr(payload, name)]:
         raise _broken(tool, f"gave no {' or '.join(missing)}, so its result is withheld")
-    if not _is_iso(payload.as_of):
+    if not _is_iso(str(payload.as_of)):
         raise _broken(tool, f"gave the as_of {payload.as_of!r}, which is not an ISO 8601 date or time")
     return payload
 
@@ -56,9 +56,10 @@ def _as_failure(payload: Payload) -> Payload:
     return payload.model_copy(update={"error": error, "value": None})
 
 
-def _is_iso(text: str | None) -> bool:
+def _is_iso(text: str) -> bool:
+    """A year or a month alone will do."""
     try:
-        datetime.fromisoformat(text or "")
+        datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
     except ValueError:
         return False
     return True

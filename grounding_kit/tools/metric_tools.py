@@ -60,7 +60,9 @@ def query_metric(store: "MetricStore", overview: str = "") -> Tool:
 
 def describe_metrics(store: "MetricStore") -> Tool:
     description = "Lists the metrics with their definitions, the dimensions, and the dates that the data now covers."
-    return Tool("describe_metrics", description, Arguments, lambda _, caller: store.describe(scope=caller.scope))
+    return Tool(
+        "describe_metrics", description, Arguments, lambda _, caller: store.describe(caller.scope, today=caller.today)
+    )
 
 
 def search_values(store: "MetricStore") -> Tool:
@@ -90,7 +92,7 @@ def _search(store: "MetricStore", arguments: SearchArguments, caller: Caller) ->
     search, scope = arguments.search or None, caller.scope
     found = (store.values(name, dimension, search=search, limit=MOST_VALUES + 1, scope=scope) for name in sources)
     values = list(dict.fromkeys(value for each in found for value in each))
-    coverages = [store.coverage(name) for name in sources]
+    coverages = [store.coverage(name, today=caller.today) for name in sources]
     stamp: dict[str, Any] = {
         "as_of": min(str(coverage.as_of) for coverage in coverages),
         "data_source": ", ".join(coverage.data_source for coverage in coverages),

@@ -50,7 +50,6 @@ def test_a_sound_project_passes(tmp_path):
         ("", source(location="gone.csv"), 3, "gone.csv"),
         ("", source(freshness={"error_after": "2 days"}), 1, "2026-02-28"),
         ("", {"known_values": [{"metric": "revenue", "value": 7000}]}, 1, "7,340.3"),
-        ("", {"server": {"tokens": {"a": {"secret": "${A}", "where": {"region": "EMAE"}}}}}, 2, "EMAE"),
     ],
 )
 def test_each_fault_is_named_with_its_exit_code(tmp_path, tools, settings, code, advice):
@@ -67,6 +66,12 @@ def test_ageing_data_and_an_unlisted_tool_only_warn(tmp_path):
         "tool trade",
         "source orders",
     ]
+
+
+def test_a_token_limited_to_a_value_that_no_row_has_is_pointed_out(tmp_path):
+    token = {"secret": "${TEAM_TOKEN}", "where": {"region": ["emea", "EMAE"]}}
+    report = make_project(tmp_path, server={"tokens": {"team": token}}).check()
+    assert ["EMAE" in finding.message for finding in report.findings if finding.status == "warning"] == [True]
 
 
 def test_the_command_reports_every_fault_at_once(tmp_path):
