@@ -22,10 +22,10 @@ def command(
     Example:
       grounding-kit update --dry-run
     """
-    from grounding_kit.project.project import Project
+    from grounding_kit.project.project import find_root
     from grounding_kit.scaffold.update import plan_update
 
-    plan = plan_update(Project.open(folder).root)
+    plan = plan_update(find_root(folder))
     changes = plan.changes
     conflicts = [change.path for change in changes if change.action == "conflict"]
     if not dry_run:

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from grounding_kit.agent.models import choose_model
 from grounding_kit.errors import ConfigError, GroundingError
 from grounding_kit.evals.cases import CASES_FILE, read_eval_set
 from grounding_kit.evals.generate import write_eval_set
@@ -19,7 +20,8 @@ from grounding_kit.scaffold.location import path_from
 from grounding_kit.scaffold.proposal import Proposal, try_out
 from grounding_kit.scaffold.render import Recipe, kit_files, render
 from grounding_kit.scaffold.site import Site
-from grounding_kit.secrets import Environment, redact
+from grounding_kit.secrets import Environment
+from grounding_kit.sources.credentials import extract_secrets
 from grounding_kit.sources.files import is_remote
 
 # The kit's extras, by how the location or the model that needs them begins.
@@ -31,7 +33,6 @@ _EXTRAS = {
     "anthropic:": "anthropic",
     "google:": "google",
 }
-_MODEL_KEYS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "google": "GOOGLE_API_KEY"}
 _DATA_MAKER = "make_data.py"
 
 
@@ -43,6 +44,11 @@ class Choices:
     model: str | None = None
     base_url: str | None = None
     today: date | None = None
+
+    def __post_init__(self) -> None:
+        for flag, url in (("--template", self.template), ("--base-url", self.base_url)):
+            if url and extract_secrets(url, {}, "url")[2]:
+                raise ConfigError(f"{flag} holds a secret, which would be committed. Give the address without it.")
 
 
 def create_project(site: Site, proposal: Proposal, choices: Choices) -> Project:
@@ -85,8 +91,6 @@ def _write(site: Site, recipe: Recipe) -> Files:
 
 def _template(choices: Choices, root: Path) -> str | None:
     template = choices.template
-    if template and redact(template) != template:
-        raise ConfigError("--template holds a password, which would be committed. Let git's credentials supply it.")
     return path_from(root, template) if template and Path(template).is_dir() else template
 
 
@@ -94,7 +98,6 @@ def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]
     model = choices.model or "local"
     location = Environment(site.root, proposal.location.secrets).expand(proposal.source.location)
     is_inside = not is_remote(location) and not location.startswith(("../", "~")) and not Path(location).is_absolute()
-    key = _MODEL_KEYS.get(model.partition(":")[0])
     return {
         "project_name": site.root.name,
         "sources_yaml": source_text(proposal.name, proposal.source),
@@ -106,7 +109,7 @@ def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]
         "variables": variables_in(proposal.source),
         "ignored": [f"/{location}"] if is_inside else [],
         "model": model,
-        "model_key": key,
+        "model_key": _key_variable(site, model, choices.base_url),
         "base_url": choices.base_url,
         "extras": sorted(
             {extra for start, extra in _EXTRAS.items() for text in (location, model) if text.startswith(start)}
@@ -114,10 +117,17 @@ def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]
     }
 
 
+def _key_variable(site: Site, model: str, base_url: str | None) -> str | None:
+    """Also refuses a name that is no model's. The key itself can be set later, so a stand-in does."""
+    choice = choose_model(model, base_url, "-", site.context.environment)
+    return None if choice.provider == "local" else choice.key_variable
+
+
 def _make_data(root: Path) -> None:
     done = subprocess.run([sys.executable, _DATA_MAKER], cwd=root, capture_output=True, text=True, check=False)
     if done.returncode:
-        raise GroundingError(f"The example's {_DATA_MAKER} failed: {done.stderr.strip().rpartition(chr(10))[2]}")
+        cause = done.stderr.strip().split("\n")[-1]
+        raise GroundingError(f"The example's {_DATA_MAKER} failed: {cause}")
 
 
 def values_written(project: Project) -> dict[str, list[str]]:

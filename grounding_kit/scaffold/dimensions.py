@@ -31,8 +31,10 @@ def _groups(column: Column, table: Table) -> bool:
     if column in table.having(Role.GROUP):
         return True
     subject = _subject(column)
-    if column.is_foreign_key or not subject or words.DOCUMENT.within(subject) or words.SURROGATE.within(subject):
-        return column.slug in ("sku", "code") and not column.is_foreign_key
+    if column.is_foreign_key or words.DOCUMENT.within(subject) or words.SURROGATE.within(subject):
+        return False
+    if not subject:
+        return column.slug == "code" or (column.type == "text" and not column.is_unique)
     if column.type == "text" and not column.slug.endswith("id"):
         return not column.is_unique or words.GROUP.within(subject) or not table.time or subject == "country"
     # An id stands in for a name only where the table has none.

@@ -1,6 +1,6 @@
 """From a source to the definitions that an analyst would have written for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -23,6 +23,7 @@ from grounding_kit.scaffold.table import Table
 from grounding_kit.scaffold.units import currency_column
 from grounding_kit.scaffold.words import identifier, label_of, slug, unused
 from grounding_kit.secrets import Environment
+from grounding_kit.settings import did_you_mean
 from grounding_kit.sources.source import Source, inspect_source
 from grounding_kit.sources.spec import SourceContext
 
@@ -59,8 +60,11 @@ def propose(request: Request, context: SourceContext, existing: Definitions) -> 
         table = Table(f"{slug(location.name)}_{slug(subject)}", columns, time)
         metrics = _metrics(request, table, name, existing)
         dimensions = _dimensions(request, table, catalog, metrics)
+        currency = _currency(table, dimensions, metrics)
+        _leave_out(request.without, metrics, dimensions)
         joins = catalog.joins_for([*(column.path for column in time), *(each.column for each in dimensions.values())])
-    currency = _currency(table, dimensions, metrics)
+    if currency and currency not in dimensions:
+        raise ConfigError(f"--without: {currency} keeps amounts in different currencies apart, so it has to stay.")
     written = "+".join(column.path for column in time) or None
     dataset = Dataset(**dict(spec), time=written, currency=currency, joins=joins, dimensions=dimensions)
     _add_synonyms(table, metrics, dimensions, existing)
@@ -74,7 +78,7 @@ def try_out(project: Project, proposal: Proposal) -> None:
         if index == 0 or metric.expr:
             payload = project.query(name)
             if payload.status == "error" and payload.reason not in _NOT_THE_DEFINITIONS_FAULT:
-                failure = SourceUnreachable if payload.reason == SourceUnreachable.reason else DataError
+                failure = SourceUnreachable if payload.reason == SourceUnreachable.reason else ConfigError
                 raise failure(payload.error or f"{name} cannot be computed.", reason=payload.reason)
 
 
@@ -96,14 +100,21 @@ def _metrics(request: Request, table: Table, source: str, existing: Definitions)
         metrics = named_metrics(request.named_metrics, table, existing.metrics)
     else:
         metrics = _apart_from(existing, source, propose_metrics(table))
-    metrics = {name: metric for name, metric in metrics.items() if name not in request.without}
-    for name, metric in list(metrics.items()):
-        if metric.numerator and not {metric.numerator, metric.denominator} <= metrics.keys():
-            del metrics[name]
+    for metric in metrics.values():
         metric.source = source if existing.sources else None
+    return metrics
+
+
+def _leave_out(names: Sequence[str], metrics: dict[str, Metric], dimensions: dict[str, Dimension]) -> None:
+    proposed = [*metrics, *dimensions]
+    if unknown := next((name for name in names if name not in proposed), None):
+        raise ConfigError(f"--without: nothing called {unknown!r} is proposed. {did_you_mean(unknown, proposed)}")
+    ratios = [name for name, metric in metrics.items() if {metric.numerator, metric.denominator} & set(names)]
+    for name in (*names, *ratios):
+        metrics.pop(name, None)
+        dimensions.pop(name, None)
     if not metrics:
         raise ConfigError("No metric is left. Keep one, or name one with --metric 'NAME=AGG(COLUMN)'.")
-    return metrics
 
 
 def _apart_from(existing: Definitions, source: str, metrics: dict[str, Metric]) -> dict[str, Metric]:
@@ -123,8 +134,7 @@ def _dimensions(request: Request, table: Table, catalog: Catalog, metrics: dict[
     if table.splitter in inferred and not request.metrics:
         inferred.remove(table.splitter)
     asked = [catalog.find(written, "--dimension") for written in request.dimensions]
-    dimensions = name_dimensions(list(dict.fromkeys([*inferred, *asked])), metrics)
-    return {name: dimension for name, dimension in dimensions.items() if name not in request.without}
+    return name_dimensions(list(dict.fromkeys([*inferred, *asked])), metrics)
 
 
 def _currency(table: Table, dimensions: dict[str, Dimension], metrics: dict[str, Metric]) -> str | None:

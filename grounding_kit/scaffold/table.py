@@ -37,7 +37,9 @@ class Table:
             return None
         if words.REVENUE.within(self.slug):
             return "revenue"
-        headers = "_".join(column.slug for column in self.columns)
+        headers = "_".join(
+            column.slug for column in self.columns if not words.COST.within(column.slug) or not column.is_number
+        )
         if words.BUYING.within(headers) and not words.CUSTOMER.within(headers):
             return "spend"
         return "revenue" if words.SELLING.within(f"{self.slug}_{headers}") else None

@@ -27,7 +27,7 @@ GROUP = Terms(
     """store shop branch dept department region zone district area_code territory site plant warehouse location floor
     building room line team group class *class category type kind tier level grade band segment cluster status state
     stage phase priority severity channel shift season version model variant gender sex cohort account centre center
-    fund ward route station machine sensor device product item customer client user vendor supplier employee
+    fund ward route station machine sensor device product item sku customer client user vendor supplier employee
     filiale *gruppe *klasse kostenstelle konto magasin tienda loja negozio"""
 )
 DOCUMENT = Terms(
@@ -95,10 +95,10 @@ SELLING = Terms(
     artikel* verkauf* bestell* commandes? produits? ventes? clientes? productos? pedidos? ventas?"""
 )
 BUYING = Terms(
-    """suppliers? vendors? expenses? spend* merchant payee procurement purchase_orders? payables? lieferant*
+    """suppliers? vendors? expenses? costs? spend* merchant payee procurement purchase_orders? payables? lieferant*
     fournisseurs? proveedor*"""
 )
-NOT_SELLING = Terms("refunds? returns? stock inventory costs? budgets? loans? claims? balances? bank ledger")
+NOT_SELLING = Terms("refunds? returns? stock inventory budgets? loans? claims? balances? bank ledger")
 
 # Dates
 BUSINESS_DATE = Terms(
