@@ -10,7 +10,7 @@ from grounding_kit.settings import Settings, validate_settings
 from grounding_kit.sources.adapter import Engine, TableSource
 from grounding_kit.sources.credentials import expand_location
 from grounding_kit.sources.names import find_column
-from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec
+from grounding_kit.sources.spec import ColumnSpec, Hints, SourceContext, SourceSpec
 from grounding_kit.sources.sql.copied import CopiedTable, needs_copy
 from grounding_kit.sources.sql.files import locate
 from grounding_kit.sources.sql.results import no_such_table
@@ -34,8 +34,11 @@ class SqlAdapter:
         with closing(engine) if hasattr(engine, "close") else nullcontext():
             table = _choose_table(engine, spec.table)
             as_text = isinstance(engine, SqliteEngine) and needs_copy(engine, table)
+            # Written down so that run_sql can describe the table without asking the server.
+            types = engine.columns(table) if engine.version() is None else {}
         options = ({"as_text": True} if as_text else {}) | spec.options
-        return spec.model_copy(update={"table": table, "options": options})
+        columns = {name: ColumnSpec(type=kind) for name, kind in types.items()}
+        return spec.model_copy(update={"table": table, "options": options, "columns": columns})
 
     def open(self, spec: SourceSpec, context: SourceContext) -> Engine | TableSource:
         engine = _engine(spec, context)

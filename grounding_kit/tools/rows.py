@@ -1,6 +1,8 @@
 """A query's result as the rows of a payload."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +11,7 @@ from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.names import distinct_names
 
 Row = dict[str, Any]
+_EPOCH = re.compile(r"\d{10}(?:\d{3})?")
 
 
 def is_number(value: Any) -> bool:
@@ -28,6 +31,24 @@ def rows_payload(rows: list[Row], *, truncated: bool, notes: Sequence[str] = (),
     cut = [f"Only the first {len(rows):,} rows are shown, and there are more. Do not add them up."] if truncated else []
     value = cells[0] if len(cells) == 1 and is_number(cells[0]) and not truncated else None
     return Payload(value=value, rows=rows, truncated=truncated or None, notes=[*notes, *cut], **fields)
+
+
+def dated(stated: Iterable[Any]) -> tuple[str, list[str]]:
+    """The latest of the dates that a result states, as `as_of`. Failing that, now, with a note that says so."""
+    if moments := [moment for moment in map(_iso, stated) if moment]:
+        return max(moments), []
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    return now, ["The result gives no date of its own, so as_of is the time at which it was read."]
+
+
+def _iso(value: Any) -> str | None:
+    if is_number(value) and _EPOCH.fullmatch(str(value)):
+        return datetime.fromtimestamp(int(str(value)[:10]), UTC).isoformat()
+    try:
+        moment = datetime.fromisoformat(str(value))
+    except ValueError:
+        return None
+    return moment.isoformat() if ":" in str(value) else moment.date().isoformat()
 
 
 def _without_noise(value: Any) -> Any:

@@ -12,7 +12,7 @@ from grounding_kit.payload import Payload
 from grounding_kit.settings import did_you_mean
 from grounding_kit.sources.adapter import Rows, Snapshot
 from grounding_kit.sources.names import identifier
-from grounding_kit.sources.sql.urls import database_file, dialect_of
+from grounding_kit.sources.sql.urls import is_database, source_dialect
 from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.provenance import without_support
 from grounding_kit.tools.rows import as_rows, is_number, rows_payload
@@ -45,7 +45,7 @@ class _Runner:
         """No server is asked: the columns come from `grounding.yaml`, or from a database that is a local file."""
         tables = {name: source for source, names in self._listed.items() for name in names} | self._own_names()
         lines = [self._describe_table(source, name) for name, source in tables.items()]
-        dialects = " or ".join(dict.fromkeys(map(self._dialect, self._listed)))
+        dialects = " or ".join(dict.fromkeys(self._dialect(source) or "standard" for source in self._listed))
         apart = " Tables of different sources cannot be joined." if len(self._listed) > 1 else ""
         return "\n".join([f"Runs one read-only SELECT in {dialects} SQL. Compute every figure in it.{apart}", *lines])
 
@@ -99,17 +99,11 @@ class _Runner:
         return {name: name for name in self._listed if name in self._listed[name]}
 
     def _dialect(self, source: str) -> str:
-        dataset = self._sources[source]
-        return dialect_of(self._location(dataset)) if _is_database(dataset) else "duckdb"
-
-    def _location(self, dataset: Dataset) -> str:
-        with suppress(ConfigError):
-            return self._store.context.environment.expand(dataset.location)
-        return dataset.location
+        return source_dialect(self._sources[source], self._store.context)
 
     def _describe_table(self, source: str, name: str) -> str:
         dataset = self._sources[source]
-        if _is_database(dataset) and database_file(self._location(dataset)):
+        if is_database(dataset) and self._dialect(source) in ("sqlite", "duckdb"):
             with suppress(GroundingError):
                 return _signature(name, self._store.snapshot(source).engine.columns(name))
         described = dataset if name == dataset.table else self._sources.get(name, dataset if name == source else None)
@@ -120,10 +114,6 @@ class _Runner:
         return _signature(name, {column: spec.type for column, spec in described.columns.items()})
 
 
-def _is_database(dataset: Dataset) -> bool:
-    return dataset.adapter == "sql" and not dataset.options.get("as_text")
-
-
 def _listed_tables(spec: RunSqlSpec, sources: Mapping[str, Dataset]) -> dict[str, list[str]]:
     """By source, the tables that may be read in it."""
     if spec.source and spec.source not in sources:
@@ -131,12 +121,12 @@ def _listed_tables(spec: RunSqlSpec, sources: Mapping[str, Dataset]) -> dict[str
     listed = {name: _tables_of(name, dataset) for name, dataset in sources.items() if spec.source in (None, name)}
     if spec.tables is not None:
         wanted = [
-            (sources[name].table or name) if name in sources and _is_database(sources[name]) else name
+            (sources[name].table or name) if name in sources and is_database(sources[name]) else name
             for name in spec.tables
         ]
         others = [table for table in wanted if not any(table in tables for tables in listed.values())]
         listed = {name: [table for table in tables if table in wanted] for name, tables in listed.items()}
-        database = next((name for name in listed if _is_database(sources[name])), None)
+        database = next((name for name in listed if is_database(sources[name])), None)
         if others and database is None:
             raise ConfigError(f"run_sql.tables: there is no table {others[0]!r}. {did_you_mean(others[0], sources)}")
         if database:
@@ -147,7 +137,7 @@ def _listed_tables(spec: RunSqlSpec, sources: Mapping[str, Dataset]) -> dict[str
 
 
 def _tables_of(name: str, dataset: Dataset) -> list[str]:
-    if not _is_database(dataset):
+    if not is_database(dataset):
         return [name, *dataset.joins]
     return [dataset.table or name, *(join.table or join_name for join_name, join in dataset.joins.items())]
 

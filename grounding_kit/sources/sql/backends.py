@@ -5,8 +5,6 @@ from contextlib import closing
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlglot import Dialect
-
 from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.sql.results import fetch
 from grounding_kit.sources.sql.statements import in_driver_style, parse_query
@@ -27,8 +25,7 @@ class Backend:
 
     def __init__(self, name: str, timeout: float) -> None:
         self.timeout = timeout
-        dialect = dialect_of(f"{name}://")
-        self.dialect = dialect if Dialect.get(dialect) else ""
+        self.dialect = dialect_of(f"{name}://")
         self.requirement = _REQUIREMENTS.get(name)
 
     def connect_arguments(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Reading SQL text: where its parameters are, and whether it is one query and nothing else."""
 
+import re
 from functools import lru_cache
 
 import sqlglot
@@ -8,6 +9,8 @@ from sqlglot import exp
 from grounding_kit.errors import LimitExceeded, QueryError, Refused
 
 MAX_STATEMENT_CHARACTERS = 100_000
+_NAMED = re.compile(r":([A-Za-z_]\w*)")
+_UNCLOSED = "The SQL has a quote or comment that is never closed."
 _NOT_READS = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.Drop, exp.Alter, exp.Set, exp.NextValueFor)
 
 
@@ -32,9 +35,19 @@ def _parse(sql: str, dialect: str) -> list[exp.Expr]:
         near = f" near {place['highlight']!r} on line {place['line']}" if place.get("highlight") else ""
         raise Refused(f"This cannot be read as one SELECT statement{near}.", reason="sql_error") from error
     except sqlglot.TokenError as error:
-        raise QueryError("The SQL has a quote or comment that is never closed.", reason="sql_error") from error
+        raise QueryError(_UNCLOSED, reason="sql_error") from error
     except RecursionError as error:
         raise LimitExceeded("The statement is nested too deeply.") from error
+
+
+def with_marks(sql: str, dialect: str) -> tuple[str, list[str]]:
+    """The SQL with `?` for each `:name` outside quotes and comments, and those names in order."""
+    try:
+        colons = {token.start for token in sqlglot.tokenize(sql, dialect) if token.text == ":"}
+    except sqlglot.TokenError as error:
+        raise QueryError(_UNCLOSED, reason="sql_error") from error
+    names = [match[1] for match in _NAMED.finditer(sql) if match.start() in colons]
+    return _NAMED.sub(lambda match: "?" if match.start() in colons else match[0], sql), names
 
 
 @lru_cache(maxsize=512)

@@ -1,9 +1,13 @@
 """Database locations: which are files, and what a reader is shown of one."""
 
 import re
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal
 from urllib.parse import unquote
+
+from grounding_kit.errors import ConfigError
+from grounding_kit.sources.spec import SourceContext, SourceSpec
 
 FileKind = Literal["sqlite", "duckdb"]
 _SUFFIXES: dict[str, FileKind] = {
@@ -41,8 +45,24 @@ def database_label(location: str) -> str:
 
 
 def dialect_of(location: str) -> str:
-    """As sqlglot names it, if it knows it."""
+    """As sqlglot names it, or empty where it knows none."""
     if file := database_file(location):
         return file[0]
-    scheme = match["scheme"].lower() if (match := _SERVER_URL.match(location)) else "standard"
-    return _SQLGLOT_NAMES.get(scheme, scheme)
+    from sqlglot.dialects import DIALECT_MODULE_NAMES
+
+    scheme = match["scheme"].lower() if (match := _SERVER_URL.match(location)) else ""
+    name = _SQLGLOT_NAMES.get(scheme, scheme)
+    return name if name in DIALECT_MODULE_NAMES else ""
+
+
+def is_database(spec: SourceSpec) -> bool:
+    """Any other source is queried in the cache."""
+    return spec.adapter == "sql" and not spec.options.get("as_text")
+
+
+def source_dialect(spec: SourceSpec, context: SourceContext) -> str:
+    """Known without touching the source. Empty for standard SQL."""
+    location = spec.location
+    with suppress(ConfigError):
+        location = context.environment.expand(location)
+    return dialect_of(location) if is_database(spec) else "duckdb"

@@ -1,0 +1,1 @@
+"""Another MCP server, as a source of rows and of tools."""
