@@ -1,0 +1,67 @@
+"""`grounding-kit verify`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from grounding_kit.cli.options import JsonOption, TodayOption, print_json
+from grounding_kit.errors import ConfigError, DataError
+
+if TYPE_CHECKING:
+    from grounding_kit.verify import Verdict
+
+
+def command(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The text to check, or - to read standard input.")],
+    evidence: Annotated[
+        Path,
+        typer.Option("--evidence", metavar="FILE", help="JSON: a list of payloads, one payload, or `ask --json` output."),
+    ],
+    question: Annotated[str, typer.Option("--question", help="The question that the text answers.")] = "",
+    today: TodayOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check each figure, date and comparison in a text against payloads. Exits 1 if any is unsupported.
+
+    Example: grounding-kit verify "Revenue fell 10% in Q3." --evidence payloads.json
+    """
+    from grounding_kit.verify import verify
+
+    if text == "-" == str(evidence):
+        raise ConfigError("Standard input can carry the text or the evidence, not both. Put one in a file.")
+    payloads = _read_payloads(evidence)
+    written = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if text == "-" else text
+    verdict = verify(written, payloads, question=question, today=today)
+    if as_json:
+        print_json(verdict)
+    else:
+        _show(verdict)
+    raise typer.Exit(0 if verdict.verified else 1)
+
+
+def _read_payloads(path: Path) -> list[dict[str, Any]]:
+    from grounding_kit.payload import loads
+
+    try:
+        document = loads(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} cannot be read as JSON: {error}. Give a JSON list of payloads.") from None
+    if isinstance(document, dict):
+        document = document["evidence"] if isinstance(document.get("evidence"), list) else [document]
+    if not isinstance(document, list) or not all(isinstance(payload, dict) for payload in document):
+        raise DataError(f"{path} is not a list of payloads. Save some with: grounding-kit query METRIC --json")
+    return document
+
+
+def _show(verdict: "Verdict") -> None:
+    for claim in verdict.claims:
+        mark = typer.style("ok  ", fg="green") if claim.supported else typer.style("FAIL", fg="red", bold=True)
+        typer.echo(f"{mark}  {claim.text}  ({claim.fact or claim.reason})")
+    if not verdict.claims:
+        typer.echo("Verified: the text makes no claim to check.")
+    elif verdict.verified:
+        typer.echo("Verified: every claim is supported.")
+    else:
+        typer.echo(f"Not verified: {len(verdict.failures)} of {len(verdict.claims)} claims unsupported.")

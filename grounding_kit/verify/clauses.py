@@ -1,0 +1,166 @@
+"""A sentence cut into clauses, each with at most one figure or one list of figures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from grounding_kit.verify import units
+from grounding_kit.verify.amounts import Amount
+from grounding_kit.verify.cues import Cue
+from grounding_kit.verify.mentions import FULL_STOP, AsOf, Group, Measure, Mention, Period
+from grounding_kit.verify.names import DETERMINERS, PREPOSITIONS
+
+T = TypeVar("T")
+_JOINERS = ("and", "&", ",", "or", "/", "-", "–")
+
+
+@dataclass(eq=False)
+class Clause:
+    opener: str
+    """How it hangs on the sentence: start, comma, and, stop, aside, open (a bracket), close, pivot or to."""
+    mentions: list[Mention] = field(default_factory=list)
+    opening_word: str = ""
+    bracketed: bool = False
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [mention.what for mention in self.mentions if isinstance(mention.what, kind)]
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return self.all(Amount)
+
+    @property
+    def cues(self) -> frozenset[str]:
+        return frozenset(cue.kind for cue in self.all(Cue))
+
+    def cue(self, *kinds: str) -> Mention | None:
+        return next((mention for mention in self.mentions if mention.kind in kinds), None)
+
+
+def sentences(mentions: list[Mention]) -> Iterator[list[Mention]]:
+    sentence: list[Mention] = []
+    for mention in [*mentions, Mention(0, 0, "", FULL_STOP)]:
+        if mention.what is not FULL_STOP:
+            sentence.append(mention)
+        elif sentence:
+            yield sentence
+            sentence = []
+
+
+def split(sentence: list[Mention]) -> list[Clause]:
+    clauses, depth = [Clause("start")], 0
+    compares = any(mention.word == "than" for mention in sentence)
+    for place, mention in enumerate(sentence):
+        clause, ahead = clauses[-1], sentence[place + 1 : place + 9]
+        mention = _as_move(mention, clause, compares)
+        depth = max(0, depth + (mention.kind == "open") - (mention.kind == "close"))
+        opener = _opener(mention, clause, ahead)
+        if opener is None:
+            if isinstance(mention.what, Amount) and clause.amounts and not _continues_list(clause):
+                clauses.append(Clause("and", _cut_after_figure(clause), bracketed=depth > 0))
+            clauses[-1].mentions.append(mention)
+            continue
+        if mention.kind == "move":
+            clause.mentions.append(mention)
+        if mention.kind == "arrow" and clause.amounts:
+            clause.opener, clause.opening_word = "pivot", "from"
+        if not clause.mentions and opener != "close" and (len(clauses) > 1 or opener == "pivot"):
+            clauses.pop()
+            opener = clause.opener if opener in ("and", "comma") and clause.opener in ("open", "stop") else opener
+        clauses.append(Clause(opener, [mention] if mention.kind == "rank" else [], mention.word, depth > 0))
+    return [clause for clause in clauses if clause.mentions]
+
+
+def _as_move(mention: Mention, clause: Clause, compares: bool) -> Mention:
+    """ "More" and "better" state a direction only in "5% more" or "more than"."""
+    if mention.kind != "than" or not isinstance(mention.what, Cue) or not (compares or clause.amounts):
+        return mention
+    return Mention(mention.start, mention.end, mention.text, Cue("move", mention.what.sense, mention.what.valued))
+
+
+def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | None:
+    following = next((other for other in ahead if other.word not in DETERMINERS), None)
+    what = following.what if following else None
+    if mention.word in _JOINERS and _joins_list(mention, clause, ahead):
+        return None
+    if isinstance(mention.what, Cue):
+        if mention.what.pivot:
+            return "pivot"
+        if mention.word in ("led", "topped") and following and following.word == "by":
+            return "aside" if clause.mentions or clause.opener != "start" else None
+        if mention.word in ("before", "after") and clause.amounts and not any(isinstance(m.what, Amount) for m in ahead):
+            return None
+        if mention.kind == "arrow":
+            return "to"
+        return mention.kind if mention.kind in ("comma", "and", "stop", "aside", "open", "close") else None
+    if mention.word in ("to", "by") and (clause.opener == "pivot" or clause.amounts):
+        leads = isinstance(what, Amount) or (mention.word == "to" and clause.opening_word == "from")
+        return "to" if leads and not (isinstance(what, Amount) and _is_span(clause)) else None
+    if mention.word == "with" and clause.opener == "comma" and not clause.mentions and not isinstance(what, Amount):
+        return "aside"
+    return "pivot" if _is_pivot(mention, clause, following, ahead) else None
+
+
+def _is_span(clause: Clause) -> bool:
+    """As in "$1.2 to $1.3 million"."""
+    return clause.opener != "pivot" and not clause.cue("move") and isinstance(clause.mentions[-1].what, Amount) and clause.amounts[-1].unit != units.TIMES
+
+
+def _is_pivot(mention: Mention, clause: Clause, following: Mention | None, ahead: list[Mention]) -> bool:
+    what = following.what if following else None
+    last = clause.mentions[-1].what if clause.mentions else None
+    if isinstance(last, Amount) and last.unit == units.TIMES and mention.word in ("of", "as"):
+        return mention.word == "of" or not (following and following.word in ("much", "many", "large", "big", "high"))
+    if mention.word == "as" and clause.amounts and clause.amounts[0].unit == units.TIMES:
+        return True
+    if mention.word == "from" and (isinstance(what, Amount) or (following and following.kind == "rank")):
+        return not (isinstance(what, Amount) and clause.amounts and not clause.cue("move") and what.unit != clause.amounts[0].unit)
+    if mention.word == "of" and clause.amounts:
+        return any(isinstance(other.what, Amount) for other in ahead[:4] if other.word != ",") and not any(
+            other.kind in ("comma", "open", "and") for other in ahead[:3]
+        ) and isinstance(last, Amount)
+    moves = clause.cue("move", "change") or any(amount.signed or amount.unit == units.TIMES for amount in clause.amounts)
+    if isinstance(what, Period) and mention.word in ("from", "on", "over", "since") and not what.ends:
+        spans_days = what.when.window or (mention.word == "on" and what.when.spans and what.when.spans[0].length == 1)
+        return not spans_days and bool(moves or (mention.word == "from" and any(m.word == "to" for m in ahead)))
+    return bool(moves) and mention.word in ("from", "on", "over") and following is not None and following.kind in ("prior", "same")
+
+
+def _joins_list(joiner: Mention, clause: Clause, ahead: list[Mention]) -> bool:
+    """Whether this "and" or comma stands between two things of one kind."""
+    before = next((mention for mention in reversed(clause.mentions) if mention.word not in _JOINERS), None)
+    after = next((mention for mention in ahead if mention.word not in (*_JOINERS, "the", "in")), None)
+    if not before or not after or type(before.what) is not type(after.what):
+        return False
+    rest = ahead[ahead.index(after) + 1 :]
+    if isinstance(before.what, Amount) and isinstance(after.what, Amount):
+        has_own_subject = len(rest) > 1 and rest[0].word in PREPOSITIONS and not any(m.word == "respectively" for m in rest)
+        alike = before.what.unit == after.what.unit and joiner.word != "or"
+        return alike and (bool(clause.cue("range")) or not (has_own_subject or rest[:1] and isinstance(rest[0].what, Measure)))
+    if not isinstance(before.what, Group | Period | Measure) or joiner.word in "-–":
+        return False
+    if joiner.word == "," and not (rest and rest[0].word in _JOINERS) and clause.mentions[-2:-1] != [] and clause.mentions[-2].word != ",":
+        return False
+    return not (clause.amounts and any(isinstance(mention.what, Amount) or mention.kind in ("move", "rank") for mention in rest[:4])) or len(clause.amounts) > 1
+
+
+def _continues_list(clause: Clause) -> bool:
+    return clause.mentions[-1].word in (*_JOINERS, "to")
+
+
+def _cut_after_figure(clause: Clause) -> list[Mention]:
+    """Take from the clause what belongs to the next figure: all but "units", "in March" and the like."""
+    mentions = clause.mentions
+    cut = max(place for place, mention in enumerate(mentions) if isinstance(mention.what, Amount)) + 1
+    governed = False
+    for place in range(cut, len(mentions)):
+        mention = mentions[place]
+        trails = place == cut and (isinstance(mention.what, Measure | AsOf) or (mention.kind == "move" and mention.word not in ("up", "down")))
+        if trails or (governed and isinstance(mention.what, Group | Period | Measure)):
+            cut, governed = place + 1, False
+        elif mention.word in PREPOSITIONS or (governed and (mention.word in DETERMINERS or mention.kind == "total")):
+            governed = True
+        else:
+            break
+    clause.mentions = mentions[:cut]
+    return mentions[cut:]

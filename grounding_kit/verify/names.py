@@ -1,0 +1,118 @@
+"""Words that name something the evidence does not have, such as the Germany of "revenue in Germany"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grounding_kit.verify import units, words
+from grounding_kit.verify.amounts import Amount
+from grounding_kit.verify.evidence import Evidence
+from grounding_kit.verify.mentions import FULL_STOP, Group, Measure, Mention, Period, group_of
+
+_NOTHING = Mention(0, 0, "", FULL_STOP)
+PREPOSITIONS = frozenset("in for at from on among of within across to by per".split())
+DETERMINERS = frozenset("the our your its their a an".split())
+_VERBS = frozenset("was were is are came stood reached totalled totaled hit had has made sold averaged : s".split())
+_WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+_ATTRIBUTIONS = frozenset("according source sources per via".split())
+
+
+def with_names(mentions: list[Mention], evidence: Evidence) -> list[Mention]:
+    named = [
+        _named(mentions, place, evidence) if mention.what is None and mention.text[0].isalpha() else mention
+        for place, mention in enumerate(mentions)
+    ]
+    return list(_merged(named))
+
+
+def _at(mentions: list[Mention], place: int) -> Mention:
+    return mentions[place] if 0 <= place < len(mentions) else _NOTHING
+
+
+def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
+    mention = mentions[place]
+    word = words.stem(mention.text)
+    if word not in evidence.topic_words and (keys := evidence.aliases.get(word)):
+        return replace(mention, what=group_of(mention.text, keys, evidence))
+    if _is_known(word, evidence):
+        return mention
+    if mention.text[0].isupper() and (keys := {key for key in evidence.tickers if _abbreviates(key[0], mention.text)}):
+        return replace(mention, what=group_of(mention.text, keys, evidence))
+    before, after = _at(mentions, place - 1), _at(mentions, place + 1)
+    if isinstance(before.what, Amount) and before.what.unit is None and mention.word.endswith("s"):
+        return replace(mention, what=Measure(mention.text, (frozenset(),)))
+    if after.kind == "open" and isinstance(_at(mentions, place + 2).what, Group):
+        return mention
+    attributed = any(other.word in _ATTRIBUTIONS for other in mentions[max(0, place - 4) : place])
+    if not attributed and _names_something(mention, before, after, _at(mentions, place - 2), evidence):
+        return replace(mention, what=Group(mention.text))
+    return mention
+
+
+def _is_known(word: str, evidence: Evidence) -> bool:
+    bases = {word, *(word.removesuffix(end) + e for end in ("ed", "ing", "er", "est") for e in ("", "e") if word.endswith(end))}
+    if bases & words.PLAIN - {"market"} or word == "market" or word in evidence.topic_words or word in _WEEKDAYS:
+        return True
+    return word.endswith("ly") and word != "italy" or units.unit_named(word) is not None
+
+
+def _abbreviates(ticker: str, name: str) -> bool:
+    """As NVDA does Nvidia. A different ticker is another asset, however alike."""
+    letters = re.sub(r"(.)\1", r"\1", re.sub("[^a-z]", "", ticker))
+    is_ticker = name.isupper() and len(name) <= 5
+    return len(letters) > 2 and not is_ticker and re.match(".*?".join(letters[:6]), name.lower()[:30]) is not None
+
+
+def _names_something(mention: Mention, before: Mention, after: Mention, earlier: Mention, evidence: Evidence) -> bool:
+    qualifies = isinstance(after.what, Measure) or words.stem(after.text) in evidence.dimension_words | _KINDS
+    acts = after.word in _VERBS or (after.kind in ("move", "rank") and not mention.word.endswith(("ed", "ing")))
+    if mention.text[0].isupper():
+        opens = before.what is FULL_STOP or before.word == ":"
+        introduces = after.word in DETERMINERS | PREPOSITIONS or after.kind == "comma" or mention.word.endswith("ed")
+        return not (opens and introduces) or (after.word in PREPOSITIONS and isinstance(after.what, Period))
+    if mention.word.endswith("ed"):
+        return qualifies and not isinstance(before.what, Group | Period) and before.word in DETERMINERS | {"of", "from", "for"}
+    governor = earlier if before.word in DETERMINERS else before
+    described = before.word in ("a", "an") or mention.word.endswith("ing") and not qualifies
+    return not described and (qualifies or acts or governor.word in ("in", "for", "from", "among", "at"))
+
+
+_KINDS = words.name_words("region segment category product store channel division department team market country line")
+
+
+def _merged(mentions: list[Mention]) -> Iterator[Mention]:
+    """Join the words of one name or measure, and mark the groups that follow "excluding"."""
+    held: list[Mention] = []
+    for mention in mentions:
+        last, what = _at(held, len(held) - 1), mention.what
+        whole = Mention(last.start, mention.end, f"{last.text} {mention.text}")
+        if isinstance(what, Measure) and last.word == "of" and _is_foreign(_at(held, len(held) - 2)):
+            held.pop()
+        elif isinstance(what, Measure) and isinstance(last.what, Measure):
+            held[-1] = replace(whole, what=Measure(whole.text, last.what.meanings + what.meanings))
+        elif isinstance(what, Group) and isinstance(last.what, Group) and (both := _one_group(last.what, what)):
+            held[-1] = replace(whole, what=replace(both, name=whole.text))
+        elif isinstance(what, Group) and _follows_exception(held):
+            held.append(replace(mention, what=replace(what, excluded=True)))
+        else:
+            held.append(mention)
+    return iter(held)
+
+
+def _is_foreign(mention: Mention) -> bool:
+    return isinstance(mention.what, Measure) and not all(mention.what.meanings)
+
+
+def _one_group(first: Group, second: Group) -> Group | None:
+    if not first.keys and not second.keys:
+        return first
+    return replace(first, keys=first.keys & second.keys) if first.keys & second.keys else None
+
+
+def _follows_exception(held: list[Mention]) -> bool:
+    for mention in reversed(held[-3:]):
+        if mention.kind == "except" or isinstance(mention.what, Group):
+            return mention.kind == "except" or (isinstance(mention.what, Group) and mention.what.excluded)
+        if mention.what is not None and mention.word not in ("and", "or"):
+            break
+    return False
