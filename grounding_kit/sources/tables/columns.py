@@ -50,6 +50,8 @@ class Typist:
                 self._dates[name] = dates
             elif self._holds_numbers(name):
                 self._numbers[name] = NumberColumn(self._grid, name)
+        if markers := sorted({marker for column in self._numbers.values() for marker in column.markers}):
+            self._grid.findings.append(f"Among numbers, {' or '.join(map(repr, markers))} means no value.")
         return {name: self._settle(name) for name in self._grid.columns}
 
     def _settle(self, name: str) -> Column:
@@ -141,7 +143,7 @@ class Typist:
             return given
         orders = column.orders()
         doubt = column.ambiguous(orders)
-        if self._hints.date_order or len(orders) == 1:
+        if self._hints.date_order or len(orders) == 1 or column.mixes_orders:
             order, reason = self._hints.date_order or orders[0], ""
         elif doubt is None:
             return None
@@ -162,8 +164,6 @@ class Typist:
         mark = (declared and declared.decimal) or self._mark(name, column)
         unit = (declared and declared.unit) or column.unit
         is_whole = column.size(mark or ".").scale == 0 and not (declared and declared.type == "decimal")
-        if column.markers:
-            self._grid.findings.append(f"In {name}, {' and '.join(map(repr, column.markers))} means no value.")
         spec = ColumnSpec(type="integer" if is_whole else "decimal", unit=unit, decimal=mark)
         sql = column.sql(mark or ".", column.storage(mark or ".", whole=is_whole))
         return Column(spec, sql, misfits=column.misfits(mark or ".", unit))
@@ -201,11 +201,13 @@ class Typist:
 
     def _text(self, name: str) -> Column:
         cell = self._grid.columns[name]
+        if self._grid.is_ordinary(name):
+            return Column(ColumnSpec(type="text"), f"nullif({cell}, '')")
         # ="007" is how an export keeps a spreadsheet from dropping zeros; 1.5e0 is how a typed fraction got here.
         wrapped = literal(r'^="(.*)"$|^(-?\d+\.\d+)e0$')
         sql = (
             f"CASE WHEN {cell} IN ('', 'NULL', '\\N') THEN NULL "
             f"WHEN prefix({cell}, '=') OR suffix({cell}, 'e0') THEN regexp_replace({cell}, {wrapped}, '\\1\\2') "
-            f"ELSE {trimmed(cell, blank='NULL')} END"
+            f"ELSE replace({trimmed(cell, blank='NULL')}, chr(160), ' ') END"
         )
         return Column(ColumnSpec(type="text"), sql)

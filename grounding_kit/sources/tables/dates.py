@@ -101,6 +101,10 @@ class DateColumn:
             best.remove("ymd")
         return best
 
+    @property
+    def mixes_orders(self) -> bool:
+        return not any(all(order in day.dates for day in self.days) for order in ORDERS)
+
     def dates(self, order: DateOrder) -> list[date]:
         return [day.dates[order] for day in self.days if order in day.dates]
 

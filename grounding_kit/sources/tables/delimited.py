@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import glob
 import gzip
 import io
 import re
@@ -23,16 +22,16 @@ from grounding_kit.sources.cache import Workshop
 from grounding_kit.sources.files import MAX_BYTES
 from grounding_kit.sources.spec import TableOptions
 from grounding_kit.sources.tables.cells import is_value
-from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_csv
+from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_csv, read_own_csv
 
-MAX_ROW_BYTES = 2_000_000
+MAX_ROW_LENGTH = 1_000_000
 MAX_GZIP_RATIO = 200
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 _DELIMITERS = "\t;|,"
 _CHUNK = 1 << 20
 _HEAD_ROWS = 200
 _QUIET_SECONDS = 0.2
-csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
 
 
 class TextFile:
@@ -99,7 +98,8 @@ class TextFile:
         import charset_normalizer
 
         if best := charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best():
-            return best.encoding
+            # Several encodings may give this very text. The commonest is the best bet for the next export.
+            return min(best.could_be_from_charset, key=_ENCODINGS.index)
         raise AmbiguousData(
             f"{self.name} is not text in a usual encoding.", flag="--encoding", choices=["utf_8", "cp1252", "cp1250"]
         )
@@ -127,7 +127,7 @@ class TextFile:
 
     def _head(self) -> str:
         with self._decoding(), self._path.open(encoding="utf-8-sig") as text:
-            head = text.read(MAX_ROW_BYTES)
+            head = text.read(MAX_ROW_LENGTH)
         if not head.strip():
             raise DataError(f"{self.name} is empty. Export it again.")
         if re.match(r"\s*<(!doctype|html|\?xml|table)", head, re.IGNORECASE):
@@ -135,11 +135,10 @@ class TextFile:
         return head
 
     def _read_as_it_is(self) -> str | None:
-        # DuckDB pads short rows in parallel only while no cell holds a line break.
-        for parallel in (True, False):
+        # DuckDB's parallel reader takes short rows, or line breaks inside cells, but not both.
+        for padding in (True, False):
             with suppress(duckdb.Error):
-                path = glob.escape(str(self._path))
-                return read_csv(self._workshop, path, self._columns, self.delimiter, parallel=parallel)
+                return read_csv(self._workshop, self._path, self._columns, self.delimiter, padding=padding)
         return None
 
     def _read_rewritten(self) -> str:
@@ -150,22 +149,27 @@ class TextFile:
                 self._width = max(self._width, len(cells))
                 writer.writerow(cells)
         check_width(self._width, self.name)
-        return read_csv(self._workshop, glob.escape(str(target)), self._columns)
+        return read_own_csv(self._workshop, target, self._columns)
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its first line's number. A stray quote is forgiven, unless it would swallow other lines."""
         with self._decoding(), self._path.open(encoding="utf-8-sig") as text:
             taken: list[str] = []
-            # The extra line shows up a quote that is still open at the end.
-            lines = (taken.append(line) or line for line in chain(text, ["\n"]))  # type: ignore[func-returns-value]
-            reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
             first = 1
+
+            def lines() -> Iterator[str]:
+                # The extra line shows up a quote that is still open at the end.
+                for line in chain(iter(lambda: text.readline(MAX_ROW_LENGTH), ""), ["\n"]):
+                    if len(line) == MAX_ROW_LENGTH:
+                        raise LimitExceeded(f"{self.name}, line {first}: the row is over 1 MB long. Shorten it.")
+                    taken.append(line)
+                    yield line
+
+            reader = csv.reader(lines(), delimiter=self.delimiter, skipinitialspace=True)
             try:
                 for cells in reader:
                     if len(taken) > 1:
                         list(csv.reader(taken, delimiter=self.delimiter, skipinitialspace=True, strict=True))
-                    if sum(map(len, taken)) > MAX_ROW_BYTES // 2:
-                        raise LimitExceeded(f"{self.name}, line {first}: the row is over 1 MB long. Shorten it.")
                     if cells:
                         yield first, cells
                     first += len(taken)

@@ -1,19 +1,25 @@
 """A table of text cells in DuckDB, on its way to being typed."""
 
+import glob
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import count
+from pathlib import Path
 from typing import Any
+
+import duckdb
 
 from grounding_kit.errors import DataError, LimitExceeded
 from grounding_kit.sources.cache import Workshop
 from grounding_kit.sources.names import literal
 from grounding_kit.sources.tables.cells import Kind, usual_kind
+from grounding_kit.sources.tables.labels import TOTAL_WORDS
 
 MAX_COLUMNS = 4_000
 SPACE = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
+_REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^|\PL)(?:{TOTAL_WORDS})(?:\PL|$))"
 _SAMPLE = 200
 _ROWS_NAMED = 5
 _serial = count()
@@ -65,6 +71,7 @@ class Grid:
     findings: list[str] = field(default_factory=list)
     """For the person who runs `new`."""
     _kinds: dict[str, Kind] = field(default_factory=dict, init=False)
+    _ordinary: dict[str, bool] = field(default_factory=dict, init=False)
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         return self.workshop.execute(sql)
@@ -99,6 +106,14 @@ class Grid:
         rare = self.query(f"SELECT DISTINCT {self.columns[name]} AS cell FROM {self.table} WHERE cell <> '' LIMIT 999")
         return usual_kind(cell for (cell,) in rare)
 
+    def is_ordinary(self, name: str) -> bool:
+        """No cell needs tidying or names a total. One search settles both, which spares most columns all other work."""
+        cell = self.columns[name]
+        if cell not in self._ordinary:
+            search = f"SELECT 1 FROM {self.table} WHERE regexp_matches({cell}, {literal(_REMARKABLE)}) LIMIT 1"
+            self._ordinary[cell] = not self.query(search)
+        return self._ordinary[cell]
+
     def of_kind(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds().items() if kind in kinds]
 
@@ -129,16 +144,27 @@ class Grid:
         return DataError(f"{self.place(rowid, column)}: {problem}")
 
 
-def read_csv(workshop: Workshop, path: str, width: int, delimiter: str = ",", *, parallel: bool = False) -> str:
+def read_csv(
+    workshop: Workshop, path: Path, width: int, delimiter: str, *, padding: bool, parallel: bool = True
+) -> str:
     """A new table with the columns c0, c1, …, in the file's order. Nothing is sniffed, and nothing is skipped."""
     table = scratch_name()
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
     workshop.execute(
-        f"""CREATE TABLE {table} AS FROM read_csv({literal(path)}, columns={{{columns}}}, delim={literal(delimiter)},
-        quote='"', escape='"', header=false, auto_detect=false, strict_mode=true, null_padding=true, nullstr=chr(1),
-        compression='none', hive_partitioning=false, parallel={parallel})"""
+        f"""CREATE TABLE {table} AS FROM read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}},
+        delim={literal(delimiter)}, quote='"', escape='"', header=false, auto_detect=false, strict_mode=true,
+        null_padding={padding}, nullstr=chr(1), compression='none', hive_partitioning=false, parallel={parallel})"""
     )
     return table
+
+
+def read_own_csv(workshop: Workshop, path: Path, width: int) -> str:
+    """Only for a file that we wrote: this reader silently loses all that follows an unclosed quote."""
+    try:
+        # With a single column, DuckDB would take an empty line for a row.
+        return read_csv(workshop, path, max(width, 2), ",", padding=True, parallel=False)
+    except duckdb.InvalidInputException as error:
+        raise LimitExceeded(f"{workshop.label} has a row over 1 MB long. Shorten it.") from error
 
 
 def positional(width: int) -> dict[str, str]:

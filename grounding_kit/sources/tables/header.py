@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.sources.names import distinct_names, loose, tidy
-from grounding_kit.sources.tables.cells import Kind, is_value, kind_of, usual_kind
+from grounding_kit.sources.tables.cells import Kind, is_value, kind_of, names_amount, names_date, usual_kind
 from grounding_kit.sources.tables.grid import Grid, is_filled, plural
 from grounding_kit.sources.tables.periods import parse_heading, period_positions
 
@@ -41,12 +41,7 @@ class _Head:
         self.typed = {index for index, kind in self.kinds.items() if kind in ("number", "date")}
 
     def labels(self, row: _Row) -> set[int]:
-        words = {index for index in row.filled if not is_value(row.cells[index])}
-        words -= (
-            {index for index in words & self.typed if kind_of(row.cells[index]) == "blank"}
-            if words != row.filled
-            else set()
-        )
+        words = {index for index in row.filled if kind_of(row.cells[index]) == "text"}
         return words | self._periods(row)
 
     def _periods(self, row: _Row) -> set[int]:
@@ -60,9 +55,11 @@ class _Head:
         return {index for index in row.filled - self.labels(row) if is_value(row.cells[index])}
 
     def score(self, row: _Row, known: Collection[str]) -> int:
-        labels = {index for index in self.labels(row) if kind_of(row.cells[index]) != "blank"}
+        labels = self.labels(row)
+        apt = sum(_is_apt(row.cells[index], self.kinds[index]) for index in labels & self.typed)
         recognized = len({loose(row.cells[index]) for index in row.filled}.intersection(known))
-        return len(labels & self.used) + len(labels & self.typed) - len(self.values(row) & self.typed) + 2 * recognized
+        over_figures = len(labels & self.typed) - len(self.values(row) & self.typed)
+        return len(labels & self.used) + over_figures + apt + 2 * recognized - row.cells[0].startswith("# ")
 
     def is_data(self, row: _Row) -> bool:
         fitting = {index for index in self.values(row) if kind_of(row.cells[index]) == self.kinds.get(index)}
@@ -75,8 +72,12 @@ class _Head:
         return all(names) and len(set(names)) == len(names)
 
     def is_units(self, row: _Row) -> bool:
-        cells = [row.cells[index] for index in row.filled & self.typed]
-        return bool(cells) and all(_UNIT.fullmatch(cell) and kind_of(cell) == "text" for cell in cells)
+        cells = [row.cells[index] for index in row.filled & self.typed if kind_of(row.cells[index]) != "blank"]
+        return bool(cells) and all(_UNIT.fullmatch(cell) and not parse_heading(cell) for cell in cells)
+
+
+def _is_apt(header: str, kind: Kind) -> bool:
+    return names_date(header) if kind == "date" else names_amount(header)
 
 
 def take_header(grid: Grid, known: Collection[str], header_row: int | None) -> int | None:
@@ -155,7 +156,7 @@ def _block(head: _Head, best: _Row) -> list[_Row]:
     """The header's rows: the best one, those above that complete it, and those below that label figures."""
     block, at = [best], head.rows.index(best)
     for row in head.rows[at + 1 : at + _MOST_HEADER_ROWS]:
-        labelled = {index for index in head.labels(row) & head.typed if kind_of(row.cells[index]) != "blank"}
+        labelled = head.labels(row) & head.typed
         if any(map(head.is_complete, block)):
             continues = labelled and not any(map(is_value, row.cells)) and (len(labelled) > 1 or head.is_units(row))
         else:
@@ -166,6 +167,7 @@ def _block(head: _Head, best: _Row) -> list[_Row]:
     for row in reversed(head.rows[max(at - _MOST_HEADER_ROWS + 1, 0) : at]):
         is_title = len(row.filled) == 1 and min(row.filled) <= min(head.used)
         is_settled = all(names := _names(head, block, head.used)) and len(set(names)) == len(names)
+        is_settled = is_settled and not any(map(_lacks_year, names))
         if row.rowid != block[0].rowid - 1 or is_title or (is_settled and not head.is_units(block[0])):
             break
         block.insert(0, row)
@@ -178,11 +180,17 @@ def _names(head: _Head, block: list[_Row], only: Collection[int] | None = None) 
     names = []
     for index in sorted(only or range(len(main.cells))):
         name = main.cells[index]
-        if not name or main.cells.count(name) > 1:
-            parts = [_spanning(row, index, below=block[at + 1 :]) for at, row in enumerate(block)]
-            name = " ".join(dict.fromkeys(filter(None, parts)))
+        parts = [_spanning(row, index, below=block[at + 1 :]) for at, row in enumerate(block)]
+        joined = " ".join(dict.fromkeys(filter(None, parts)))
+        if not name or main.cells.count(name) > 1 or (parse_heading(name) and parse_heading(joined)):
+            name = joined
         names.append(re.sub(r"^# +(?=\w)(?!of\b)", "", name) if index == 0 else name)
     return names
+
+
+def _lacks_year(name: str) -> bool:
+    heading = parse_heading(name)
+    return heading is not None and heading.text is None
 
 
 def _spanning(row: _Row, index: int, below: list[_Row]) -> str:

@@ -133,7 +133,7 @@ class Loader:
 
     def _findings(self, grid: Grid, specs: dict[str, ColumnSpec]) -> list[str]:
         said = []
-        if encoding := self._settled_options().get("encoding"):
+        if (encoding := self._settled_options().get("encoding", "utf_8")) != "utf_8":
             said.append(f"The text is read as {encoding}.")
         if grid.delimiter not in (None, ","):
             said.append(f"Cells are separated by {grid.delimiter!r}.")

@@ -12,7 +12,6 @@ from grounding_kit.sources.tables.numerals import NEGATIVE, PARTS, Numeral, Size
 
 _SIMPLE = "-?[0-9]{1,30}([.,][0-9]{1,30}(e0)?)?"
 _MOST_DIGITS = 38
-_ROOM_FOR_SUMS = 9
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,8 @@ class NumberColumn:
         size = self.size(mark)
         if size.digits + size.scale <= 18:
             return "BIGINT" if whole else f"DECIMAL(18, {size.scale})"
-        finest = _MOST_DIGITS - _ROOM_FOR_SUMS - size.digits
+        room_for_sums = len(str(self.filled))
+        finest = _MOST_DIGITS - room_for_sums - size.digits
         return f"DECIMAL(38, {min(size.scale, finest)})" if finest >= min(size.scale, 9) else "DOUBLE"
 
     def sql(self, mark: DecimalMark, storage: str) -> str:

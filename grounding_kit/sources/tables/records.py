@@ -14,11 +14,11 @@ from typing import Any
 
 import duckdb
 
-from grounding_kit.errors import DataError, LimitExceeded
+from grounding_kit.errors import DataError
 from grounding_kit.sources.adapter import Records
 from grounding_kit.sources.cache import Workshop
 from grounding_kit.sources.names import distinct_names, identifier, literal
-from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_csv, scratch_name
+from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_own_csv, scratch_name
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula that has no stored result."""
@@ -56,10 +56,7 @@ def records_grid(records: Records, workshop: Workshop) -> Grid:
     path = workshop.folder / "records.csv"
     width = _write(records, path)
     check_width(width, origin)
-    try:
-        table = read_csv(workshop, glob.escape(str(path)), max(width, 2))
-    except duckdb.InvalidInputException as error:
-        raise LimitExceeded(f"{origin} has a row over 2 MB long. Leave out its longest field.") from error
+    table = read_own_csv(workshop, path, width)
     grid = Grid(workshop, table, positional(width), origin, _locate_cell if records.sheet else _locate_record)
     if records.columns:
         grid.columns = dict(zip(distinct_names(records.columns), grid.columns.values(), strict=False))

@@ -20,13 +20,10 @@ _OPENS_REMARK = re.compile(
 
 def drop_remarks(grid: Grid) -> dict[int, str]:
     """Gives the banners: rows of one text cell, which head the rows below them."""
-    cells = list(grid.columns.values())
-    # Nearly every row is ruled out by its first and last cell, without a look at the rest.
-    filled = " + ".join(f"{is_filled(cell)}::INT" for cell in cells) if len(cells) < 200 else _count_filled(cells)
-    sparse = f"CASE WHEN {cells[0]} >= '!' AND {cells[-1]} >= '!' THEN {min(len(cells), 2)} ELSE {filled} END"
-    grid.delete(f"{sparse} = 0 OR ({_repeats_header(grid)})")
+    first, *others = grid.columns.values()
+    grid.delete(f"{_has_at_most(grid, 0)} OR ({_repeats_header(grid)})")
     _drop_footer(grid)
-    inside = grid.rows(f"{sparse} = 1 OR prefix({cells[0]}, '#')", f"LIMIT {_MOST_REMARKS}") if len(cells) > 1 else []
+    inside = grid.rows(f"{_has_at_most(grid, 1)} OR prefix({first}, '#')", f"LIMIT {_MOST_REMARKS}") if others else []
     remarks = {rowid: _text(row) for rowid, row in inside if _is_remark(grid, row)}
     grid.delete_rows(list(remarks))
     worded = {rowid: text for rowid, text in remarks.items() if not is_missing(text)}
@@ -35,8 +32,12 @@ def drop_remarks(grid: Grid) -> dict[int, str]:
     return {rowid: text for rowid, text in worded.items() if not _OPENS_REMARK.match(text)}
 
 
-def _count_filled(cells: list[str]) -> str:
-    return f"len(list_filter([{', '.join(cells)}], lambda cell: {is_filled('cell')}))"
+def _has_at_most(grid: Grid, filled: int) -> str:
+    """SQL. Nearly every row is ruled out by its first two cells, without a look at the rest."""
+    cells = list(grid.columns.values())
+    may_be = " OR ".join(f"{cell} IS NULL OR {cell} < '!' OR {cell} > '~'" for cell in cells[: filled + 1])
+    count = f"len(list_filter([{', '.join(cells)}], lambda cell: {is_filled('cell')}))"
+    return f"(({may_be}) AND {count} <= {filled})"
 
 
 def _repeats_header(grid: Grid) -> str:

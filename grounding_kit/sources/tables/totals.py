@@ -65,22 +65,24 @@ class _Totals:
 
     def _find(self) -> list[_Suspect]:
         grid = self.grid
-        labels = [grid.columns[name] for name in self.keys if name != self.date]
-        edge = f"(?i)(?:^|{_APART})\\W*(?:{TOTAL_WORDS})(?:\\PL|$)|\\PL(?:{TOTAL_WORDS})\\W*(?:{_APART}|$)"
-        worded = f"regexp_matches({_joined(labels)}, {literal(edge)})" if labels else "false"
-        first = grid.columns[self.date or self.keys[0]]
-        # Digits sort between these two, so a cell that starts with one is passed over at the cost of a comparison.
-        lacking = f"NOT coalesce({first} >= '0' AND {first} < ':' AND NOT contains({first}, 'otal'), false)"
-        gap = lacking if self.date else f"trim({_joined(labels)}, ' {_APART}') = ''"
-        if self.date:
-            gap = f"CASE WHEN {gap} THEN NOT coalesce(regexp_matches({first}, '[0-9]'), false) "
-            gap += f"OR regexp_matches({first}, {literal(edge)}) ELSE false END"
-        found = dict(grid.rows(f"{gap} OR {worded}", f"LIMIT {_MOST_SUSPECTS}"))
+        labels = [grid.columns[name] for name in self.keys if name != self.date and not grid.is_ordinary(name)]
+        labelled = _names_total(_joined(labels)) if labels else "false"
+        found = dict(grid.rows(f"{self._has_gap()} OR {labelled}", f"LIMIT {_MOST_SUSPECTS}"))
         if len(found) == _MOST_SUSPECTS:
-            labelled = f"regexp_matches({_joined([first, *labels])}, {literal(edge)})"
-            found |= grid.rows(f"({gap}) AND {labelled}", f"LIMIT {_MOST_SUSPECTS}")
+            every = _joined([grid.columns[name] for name in self.keys])
+            found |= grid.rows(f"{self._has_gap()} AND {_names_total(every)}", f"LIMIT {_MOST_SUSPECTS}")
         suspects = [self._suspect(rowid, found[rowid]) for rowid in sorted(found)]
         return [suspect for suspect in suspects if suspect.label or suspect.is_dateless or suspect.is_bare]
+
+    def _has_gap(self) -> str:
+        """SQL for a row with no date or, in a table without dates, with no label. Quick tests come first."""
+        if not self.date:
+            cells = [self.grid.columns[name] for name in self.keys]
+            return f"CASE WHEN {cells[0]} >= '!' THEN false ELSE trim(concat({', '.join(cells)})) = '' END"
+        cell = self.grid.columns[self.date]
+        is_dated = f"{cell} >= '0' AND {cell} < ':' AND NOT contains({cell}, ' ')"
+        lacks_date = f"NOT coalesce(regexp_matches({cell}, '[0-9]'), false) OR {_names_total(cell)}"
+        return f"CASE WHEN {is_dated} THEN false ELSE {lacks_date} END"
 
     def _suspect(self, rowid: int, row: dict[str, str]) -> _Suspect:
         labelled = [name for name in self.keys if is_total_label(row[name])]
@@ -103,7 +105,8 @@ class _Totals:
         self._amounts = [f"TRY({column.sql(column.likeliest_mark(), 'DOUBLE')})" for column in columns]
         self._steps = [10.0 ** -column.usual_scale() for column in columns]
         items = list(self._items())
-        for direction in (items, items[::-1]):
+        for direction in (items, items[::-1], items):
+            self._has_bare_total = any(suspect.is_bare and suspect.confirmed for suspect in self.suspects)
             for at, item in enumerate(direction):
                 if isinstance(item, _Suspect) and not item.confirmed and self._may_be_total(item):
                     item.confirmed = any(self._adds_up(item, run) for run in self._runs_before(direction, at))
@@ -162,9 +165,10 @@ class _Totals:
             bool(stated) and abs(stated - added) <= _tolerance(stated, step, run.rows)
             for stated, added, step in zip(suspect.own.sums, run.sums, self._steps, strict=True)
         )
-        if self.is_certain(suspect) or suspect.names_neighbour or suspect.is_bare:
+        is_like_another = suspect.is_bare and self._has_bare_total
+        if self.is_certain(suspect) or suspect.names_neighbour or is_like_another:
             return matches > 0 and run.rows > 0
-        if suspect.is_plain or (suspect.is_dateless and suspect.label):
+        if suspect.is_plain or suspect.is_bare or (suspect.is_dateless and suspect.label):
             return matches > 0 and run.rows > 1
         return matches > 0 and run.rows > 1 and matches + run.rows > 3
 
@@ -191,6 +195,12 @@ class _Totals:
             >= _MOSTLY
             for amount, step in islice(zip(self._amounts, self._steps, strict=True), 5)
         )
+
+
+def _names_total(text: str) -> str:
+    """SQL for a cell that starts or ends with a word for total."""
+    pattern = f"(?i)(?:^|{_APART})\\W*(?:{TOTAL_WORDS})(?:\\PL|$)|\\PL(?:{TOTAL_WORDS})\\W*(?:{_APART}|$)"
+    return f"regexp_matches({text}, {literal(pattern)})"
 
 
 def _joined(cells: Sequence[str]) -> str:
