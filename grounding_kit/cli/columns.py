@@ -4,16 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+from grounding_kit.cli.options import printable
 
 
-def printable(text: str) -> str:
-    """A cell's control characters must not reach the terminal."""
-    return _CONTROLS.sub(" ", text)
+def one_line(text: str) -> str:
+    return printable(re.sub(r"[\t\r\n]", " ", text))
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
-    cells = [[printable(cell) for cell in row] for row in rows]
+    cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(cell: str, place: int) -> str:

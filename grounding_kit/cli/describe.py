@@ -4,7 +4,7 @@ from typing import Any
 
 import typer
 
-from grounding_kit.cli.columns import aligned, printable
+from grounding_kit.cli.columns import aligned, one_line
 from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, print_json
 
 _VALUES_WIDTH = 60
@@ -45,7 +45,7 @@ def _sections(source: dict[str, Any], fields: dict[str, Any]) -> list[list[str]]
         + [[each["name"], _definition(each), each.get("unit", ""), each.get("description", "")] for each in metrics],
         [["Dimension", "Column", "Values"]] + [[each["name"], each["column"], _values(each)] for each in dimensions],
     ]
-    return [[printable(f"{source['data_source']}: {covers}")], *(aligned(table) for table in tables if table[1:])]
+    return [[one_line(f"{source['data_source']}: {covers}")], *(aligned(table) for table in tables if table[1:])]
 
 
 def _definition(metric: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from grounding_kit.cli.columns import aligned, printable
+from grounding_kit.cli.columns import aligned, one_line
 from grounding_kit.cli.options import tell
 from grounding_kit.metrics.display import BLANK, describe_span, format_value
 from grounding_kit.metrics.words import listed
@@ -21,7 +21,7 @@ def show_payload(payload: Payload) -> None:
         show_failure(payload)
         return
     fields = dict(payload)
-    typer.echo(printable(_heading(payload)))
+    typer.echo(one_line(_heading(payload)))
     if payload.value is not None:
         typer.secho(_amount(payload.value, fields), bold=True)
     if payload.comparison and payload.comparison.change is not None:
@@ -33,21 +33,21 @@ def show_payload(payload: Payload) -> None:
 
 def show_failure(payload: Payload) -> None:
     say = tell if payload.status == "error" else typer.echo
-    say(f"Error: {payload.error}" if payload.status == "error" else printable(payload.error or ""))
+    say(f"Error: {payload.error}" if payload.status == "error" else one_line(payload.error or ""))
     if payload.status == "not_found":
         if payload.suggestions:
-            say(printable(f"Did you mean {listed([repr(word) for word in payload.suggestions], 'or')}?"))
+            say(one_line(f"Did you mean {listed([repr(word) for word in payload.suggestions], 'or')}?"))
         say("\n".join(footer(payload)))
 
 
 def footer(payload: Payload) -> list[str]:
     lines = [f"as_of {payload.as_of}, data_source {payload.data_source}", *(f"Note: {note}" for note in payload.notes)]
-    return list(map(printable, lines))
+    return list(map(one_line, lines))
 
 
 def _heading(payload: Payload) -> str:
     fields = dict(payload)
-    pieces = [fields.get("label") or payload.metric]
+    pieces = [fields.get("label") or payload.metric or ""]
     if payload.period:
         pieces.append(_span(payload.period))
     if (taken := fields.get("snapshot_date")) and payload.period and payload.period.start != payload.period.end:
@@ -78,7 +78,7 @@ def _against(comparison: Fields, fields: Fields) -> str:
         f"{_change(comparison, fields)} against {_amount(comparison['value'], fields)}, {_span(comparison['period'])}"
     )
     drivers = [f"{' / '.join(_labels(each, fields))} {_change(each, fields)}" for each in comparison.get("drivers", [])]
-    return f"{line}\n{printable('Moved most: ' + ', '.join(drivers))}" if drivers else line
+    return f"{line}\n{one_line('Moved most: ' + ', '.join(drivers))}" if drivers else line
 
 
 def _labels(row: Fields, fields: Fields) -> list[str]:

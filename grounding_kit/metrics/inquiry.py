@@ -139,7 +139,7 @@ class Inquiry:
             self._notes.append(f"There is no change to give. {problem}")
         if main.buckets:
             return self._earlier_buckets(main, pair, against)
-        return reading and Series(reading, frame)
+        return Series(reading, frame) if reading else None
 
     def _state_change(self, comparison: Comparison, pair: Pair, total: Figure, reading: Reading) -> None:
         assert self._frame

@@ -8,16 +8,12 @@ from functools import cached_property
 from grounding_kit.metrics.catalog import Catalog
 from grounding_kit.metrics.dialects import DUCKDB
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Aggregate, Measure, Part
-from grounding_kit.metrics.statements import Selection
+from grounding_kit.metrics.statements import Selection, marks
 from grounding_kit.metrics.tables import Column, Table
 from grounding_kit.metrics.timelines import Timeline, dates_in, timeline_of
 
 MOMENTS = Part("moments")
 """How many different timestamps there are."""
-
-
-def _marks(count: int) -> str:
-    return ", ".join("?" * count)
 
 
 class SourceRows:
@@ -40,9 +36,9 @@ class SourceRows:
 
     def matches(self, dimension: str, count: int) -> tuple[str, int]:
         column = self.table.dimension(dimension)
-        exact = f"{self.table.exact(column)} IN ({_marks(count)})"
+        exact = f"{self.table.exact(column)} IN ({marks(count)})"
         if column.type == "text" and self.table.dialect.name == "mysql":
-            return f"{column.sql} IN ({_marks(count)}) AND {exact}", 2  # The first test can use an index.
+            return f"{column.sql} IN ({marks(count)}) AND {exact}", 2  # The first test can use an index.
         return exact, 1
 
     def aggregate(self, part: Part) -> Aggregate:
@@ -87,7 +83,7 @@ class Rollup:
         return Column(DUCKDB.quote(f"by:{dimension}"), "text")
 
     def matches(self, dimension: str, count: int) -> tuple[str, int]:
-        return f"{self.group(dimension).sql} IN ({_marks(count)})", 1
+        return f"{self.group(dimension).sql} IN ({marks(count)})", 1
 
     def aggregate(self, part: Part) -> Aggregate:
         return Aggregate(MERGED_BY[part.kind] + "({0})", DUCKDB.quote(part.name))

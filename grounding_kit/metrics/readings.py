@@ -86,7 +86,7 @@ class Reading:
                 raise NoFigure("no_rows", f"The source has no snapshot of {leaf.name} in this period.")
             return cells.total if key is None else cells.groups.get(key, {})
 
-        taken = filter(None, (cells.snapshots and cells.snapshots.get(bucket) for cells in self.cells.values()))
+        taken = filter(None, ((cells.snapshots or {}).get(bucket) for cells in self.cells.values()))
         if key and self.has_buckets and bucket is None and self.recipe.has_level:
             return Figure(None)
         return figure_of(self.recipe, cell_of, max(taken, default=None))
@@ -97,6 +97,7 @@ class Reader:
 
     def __init__(self, state: SourceState, recipe: Recipe, filters: list[Filter], today: date, unconfirmed: bool):
         self.statements: list[str] = []
+        self.notes: list[str] = []
         self._state = state
         self._recipe = recipe
         self._filters = filters
@@ -153,11 +154,13 @@ class Reader:
         timeline = self._state.rows.timeline
         days = {bucket: timeline.day(moment) for bucket, moment in moments.items()}
         latest = max(days, key=days.__getitem__)
-        exact = self._is_taken_within_days(sorted(days.values()))
+        busy = self._days_with_several_snapshots(sorted(days.values()))
+        if days[latest] in busy:
+            self.notes.append(f"There are several snapshots on {days[latest]}. The latest of them is used.")
 
         def at(buckets: list[int | None]) -> Selection:
-            spans = sorted((days[bucket], days[bucket]) for bucket in buckets)
-            return replace(wanted, spans=spans, moments=[moments[bucket] for bucket in buckets if exact])
+            spans = sorted((days[bucket], days[bucket]) for bucket in buckets if days[bucket] not in busy)
+            return replace(wanted, spans=spans, moments=[moments[bucket] for bucket in buckets if days[bucket] in busy])
 
         cells = self._read_flows([leaf], at(list(days)), None)
         if wanted.buckets:
@@ -172,13 +175,17 @@ class Reader:
         found = self._run(Selection([Part("snapshot", leaf.name)], spans, wanted.buckets))
         return {row[0] if wanted.buckets else None: row[-1] for row in found if row[-1] is not None}
 
-    def _is_taken_within_days(self, days: list[date]) -> bool:
+    def _days_with_several_snapshots(self, days: list[date]) -> set[date]:
         """A day's rows are one snapshot, even if stamped seconds apart, unless an item appears at several times."""
         if not (self._state.dates and self._state.dates.has_clock):
-            return False
-        items = list(self._state.dataset.dimensions)
-        most = self._run(Selection([MOMENTS], [(day, day) for day in days], days, items, order="{0}", limit=1))
-        return bool(most) and most[0][-1] > 1
+            return set()
+        dimensions = list(self._state.dataset.dimensions)
+        items = compile_selection(
+            Selection([MOMENTS], [(day, day) for day in days], days, dimensions), self._state.rows
+        )
+        columns = ", ".join(["place", *(f"key_{n}" for n in range(len(dimensions))), "moments"])
+        sql = f"WITH _items ({columns}) AS ({items.sql}) SELECT DISTINCT place FROM _items WHERE moments > 1"
+        return {days[place] for (place,) in self._state.table.run(sql)}
 
     def _groups(self, selection: Selection) -> Cells:
         rows = self._run(replace(selection, limit=selection.limit or MAX_GROUPS + 1))

@@ -74,7 +74,8 @@ class SourceState:
         if not self.dataset.time:
             return None
         if kept := self.facts.get("dates"):
-            days, undated, has_clock, grain = list(map(date.fromisoformat, kept[0])), *kept[1:]
+            written, undated, has_clock, grain = kept
+            days = list(map(date.fromisoformat, written))
         else:
             days, undated = read_days(self.rows)
             has_clock, grain = self.rows.timeline.has_clock, self.rows.timeline.grain

@@ -45,13 +45,13 @@ class Selection:
 
     parts: Sequence[Part]
     spans: Sequence[Days] = ()
-    """In order, and not overlapping. None at all selects every row."""
+    """In order. With none, and no moments, every row is selected."""
     buckets: Sequence[date] = ()
     """The first day of each."""
     dimensions: Sequence[str] = ()
     filters: Sequence[Filter] = ()
     moments: Sequence[Any] = ()
-    """Values of the timeline's key."""
+    """Values of the timeline's key, whose rows are selected as well."""
     order: str | None = None
     """A template over the parts, as `{0}`, `{1}`, … The largest come first."""
     limit: int | None = None
@@ -91,18 +91,22 @@ def compile_selection(selection: Selection, layout: Layout) -> Statement:
     return Statement("\n".join(lines), parameters)
 
 
+def marks(count: int) -> str:
+    return ", ".join("?" * count)
+
+
 def _joins(selection: Selection, layout: Layout, aggregates: list[Aggregate]) -> frozenset[str]:
     names = [*selection.dimensions, *(each.dimension for each in selection.filters)]
     joins = frozenset[str]().union(*(each.joins for each in aggregates), *(layout.group(name).joins for name in names))
-    return joins | layout.timeline.joins if selection.spans or selection.buckets or selection.edges else joins
+    is_timed = selection.spans or selection.moments or selection.buckets or selection.edges
+    return joins | layout.timeline.joins if is_timed else joins
 
 
 def condition_of(selection: Selection, layout: Layout) -> tuple[str, list[Any]]:
-    conditions, parameters = [], list(selection.moments)
-    if selection.spans:
-        conditions.append(_either([_within(layout.timeline, span) for span in _merged(selection.spans)]))
+    times, parameters = [_within(layout.timeline, span) for span in _merged(selection.spans)], [*selection.moments]
     if selection.moments:
-        conditions.append(f"{layout.timeline.key} IN ({', '.join('?' * len(parameters))})")
+        times.append(f"{layout.timeline.key} IN ({marks(len(parameters))})")
+    conditions = [_either(times)] if times else []
     for each in selection.filters:
         values = [value for value in each.values if value is not None]
         among, repeats = layout.matches(each.dimension, len(values)) if values else ("1 = 0", 0)
@@ -114,7 +118,7 @@ def condition_of(selection: Selection, layout: Layout) -> tuple[str, list[Any]]:
 
 
 def _merged(spans: Sequence[Days]) -> list[Days]:
-    merged = [spans[0]]
+    merged = list(spans[:1])
     for start, end in spans[1:]:
         if (start - merged[-1][1]).days <= 1:
             merged[-1] = merged[-1][0], max(end, merged[-1][1])

@@ -36,7 +36,7 @@ class MetricStore:
 
     def __init__(self, definitions: Definitions, context: SourceContext) -> None:
         self.definitions = definitions
-        self._context = context
+        self.context = context
         self._catalog = Catalog(definitions)
         self._sources: dict[str, Source] = {}
         self._states: dict[str, SourceState] = {}
@@ -165,7 +165,7 @@ class MetricStore:
         joined = {join.source for join in sources[name].joins.values()}
         lookups = {other: spec for other, spec in sources.items() if other in joined and other != name}
         derived = Derived(self._derived_key(name), partial(self._build_derived, name))
-        return Source(name, sources[name], self._context, lookups=lookups, derived=derived)
+        return Source(name, sources[name], self.context, lookups=lookups, derived=derived)
 
     def _derived_key(self, source: str) -> str:
         """Labels and descriptions are left out, so that rewording one rebuilds nothing."""

@@ -133,8 +133,8 @@ class Values:
         loose = DUCKDB_KEY if table.dialect.name == "duckdb" else "LOWER(REPLACE({0}, ' ', ''))"
         joins = column.joins.union(*(self._rows.group(each.dimension).joins for each in self._scope))
         allowed, parameters = condition_of(Selection([], filters=self._scope), self._rows)
+        sql = f"SELECT DISTINCT {table.exact(column)} FROM {table.rows(joins)} WHERE {allowed or '1 = 1'}"
         for condition in (f"{text} = ?", f"{loose.format(text)} = {loose.format('?')}"):
-            sql = f"SELECT DISTINCT {table.exact(column)} FROM {table.rows(joins)} WHERE {allowed or '1 = 1'} AND {condition}"
-            if found := table.run(f"{sql} LIMIT 100", [*parameters, typed]):
+            if found := table.run(f"{sql} AND {condition} LIMIT 100", [*parameters, typed]):
                 return [label for (label,) in found]
         return []
