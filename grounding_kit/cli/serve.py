@@ -7,12 +7,15 @@ from typing import Annotated
 import typer
 
 from grounding_kit.cli.options import OfflineOption, ProjectOption, TodayOption, on_terminal, tell
+from grounding_kit.errors import ConfigError
+
+_HOST, _PORT = "127.0.0.1", 8000
 
 
 def command(
     http: Annotated[bool, typer.Option("--http", help="Streamable HTTP at /mcp. Needs a bearer token.")] = False,
-    host: Annotated[str, typer.Option(help="With --http, the address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65_535, help="With --http. 0 picks a free port.")] = 8000,
+    host: Annotated[str, typer.Option(help="With --http, the address to listen on.")] = _HOST,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="With --http. 0 picks a free port.")] = _PORT,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="With --http, a host name that clients use. Repeatable.")
     ] = None,
@@ -26,6 +29,8 @@ def command(
     """
     if http:
         _serve_http(project, today, host, port, allow_host or [])
+    elif (host, port, allow_host) != (_HOST, _PORT, None):
+        raise ConfigError("--host, --port and --allow-host go with --http. Add it, or leave them out.")
     else:
         _serve_stdio(project, today)
 

@@ -1,16 +1,17 @@
 """What each client of the server may call and see."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from grounding_kit.errors import ConfigError
+from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.metrics.query import Scope
 from grounding_kit.project.catalog import STANDARD_TOOLS
 from grounding_kit.project.config import CONFIG_FILE
 from grounding_kit.project.serving import TokenSpec
 from grounding_kit.settings import did_you_mean
-from grounding_kit.tools.contract import Tool
+from grounding_kit.tools.contract import Caller, Tool
 from grounding_kit.tools.metric_tools import dimensions_of, query_metric
 from grounding_kit.tools.toolbox import Toolbox
 
@@ -47,8 +48,19 @@ def token_grant(project: "Project", name: str, token: TokenSpec) -> Grant:
 
 
 def _confined(project: "Project", tool: Tool) -> Tool:
-    """The usual description names values from all of the data."""
-    return replace(tool, description=query_metric(project.metrics).description) if tool.name == "query_metric" else tool
+    """The usual description, and an error about a bad cell, quote values from all of the data."""
+    if tool.name not in STANDARD_TOOLS:
+        return tool
+
+    def run(arguments: Any, caller: Caller) -> Any:
+        with suppress(DataError):
+            result = tool.function(arguments, caller)
+            if getattr(result, "reason", None) not in (DataError.reason, AmbiguousData.reason):
+                return result
+        raise DataError("The source holds a value that does not fit. Its owner can find it with: grounding-kit check")
+
+    description = query_metric(project.metrics).description if tool.name == "query_metric" else tool.description
+    return replace(tool, description=description, function=run)
 
 
 def _tools_of(token: TokenSpec, served: list[str], where: str) -> list[str]:

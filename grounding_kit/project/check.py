@@ -112,7 +112,7 @@ class _Checker:
     def _tool(self, name: str, listed: bool) -> Outcomes:
         self._project.toolbox([name]).schema(name)
         if not listed:
-            yield "warning", "no agent and no server lists it, so only `call` can use it."
+            yield "ok", "no agent and no server lists it, so only `call` can use it."
 
     def _agent(self, name: str, spec: AgentSpec) -> Outcomes:
         self._project.catalog.require(spec.tools, f"{CONFIG_FILE}, agents.{name}.tools")
@@ -148,7 +148,9 @@ class _Checker:
         if payload.status == "error":
             kind = Unreachable if payload.exit_code == Unreachable.exit_code else ConfigError
             raise kind(str(payload.error))
-        if payload.value is None:
+        if payload.reason in ("mixed_currencies", "stale_data"):
+            yield "ok", "valid, with no total to show."
+        elif payload.value is None:
             yield "warning", payload.error or " ".join(payload.notes)
         else:
             yield "ok", f"{format_value(payload.value, payload.unit)} over all the data."

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from grounding_kit.project.project import Project
 
 _FEW = 8
-_MOST_VALUE_CHARACTERS = 350
+_MOST_VALUE_CHARACTERS = 200
 # A model trusts a tool's description, so only cells too short and plain to give orders go into one.
 _PLAIN_LABEL = re.compile(r"[\w &./'-]{1,24}")
 
@@ -50,11 +50,11 @@ def tell_overview(project: "Project") -> str:
     spans = [f"{name} ran from {first} to {last}" for name, (first, last) in overview.spans.items()]
     values: list[str] = []
     for dimension, labels in overview.values.items():
-        if len("".join(longer := [*values, f"{dimension} had {', '.join(labels)}"])) <= _MOST_VALUE_CHARACTERS:
+        if len("".join(longer := [*values, f"{dimension}: {', '.join(labels)}"])) <= _MOST_VALUE_CHARACTERS:
             values = longer
     if overview.definitions != _digest(project) or not spans + values:
         return ""
-    return f"When last checked, {'; '.join(spans + values)}. There may be more now, so call anyway."
+    return f"When last checked, {'; '.join(spans + values)}. Call even for others."
 
 
 def _file(project: "Project") -> Path:

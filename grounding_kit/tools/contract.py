@@ -91,7 +91,7 @@ class Declaration:
                 raise ConfigError(f"The tool {self.name} has no parameter {unknown!r}. {did_you_mean(unknown, fields)}")
 
             def run(arguments: BaseModel, caller: Caller) -> Any:
-                values = dict(arguments) | {name: provided.get(kind, caller) for name, kind in injected.items()}
+                values = vars(arguments) | {name: provided.get(kind, caller) for name, kind in injected.items()}
                 return function(**{name: values[name] for name in wanted})
 
             return run

@@ -78,12 +78,17 @@ def seal(payload: Payload, max_rows: int, max_bytes: int) -> Reply:
 def _written(payload: Payload) -> Reply:
     text = payload.to_json()
     # JSON's escapes could hide a secret from a search of the text.
-    if "\\" in text or redact(text) != text:
+    if "\\" in text or _safe(text) != text:
         fields = payload.to_dict()
-        if (masked := _map_texts(fields, redact)) != fields:
+        if (masked := _map_texts(fields, _safe)) != fields:
             payload = Payload(**masked)
             text = payload.to_json()
     return Reply(payload, text)
+
+
+def _safe(text: str) -> str:
+    """Without secrets, and without half characters, which cannot be sent as UTF-8."""
+    return redact(text).encode(errors="replace").decode()
 
 
 def _shrunk(payload: Payload, max_bytes: int) -> Reply:
@@ -123,7 +128,7 @@ def _truncated(payload: Payload, note: str) -> Payload:
 
 
 def _fits(text: str, max_bytes: int) -> bool:
-    return len(text.encode(errors="replace")) <= max_bytes
+    return len(text.encode()) <= max_bytes
 
 
 def _shorten(text: str) -> str:

@@ -35,7 +35,7 @@ def check_guards(tool: Tool) -> None:
 def require_allowed(tool: Tool, arguments: BaseModel) -> None:
     for guards in tool.guards:
         for name, allowed in guards.allowed.items():
-            for value in _each(dict(arguments).get(name)):
+            for value in _each(dict(iter(arguments)).get(name)):
                 if not any(_is(value, choice) for choice in allowed):
                     problem = f"{tool.name}: {str(value)[:100]!r} is not an allowed value of {name}."
                     raise Refused(problem, reason="not_allowed", suggestions=allowed[:20])
@@ -70,7 +70,7 @@ def require_approval(tool: Tool, arguments: BaseModel, caller: Caller) -> bool:
 
 
 def _reasons_to_ask(tool: Tool, arguments: BaseModel, caller: Caller) -> Iterator[str]:
-    values = dict(arguments)
+    values = dict(iter(arguments))
     for guards in tool.guards:
         for product, threshold in guards.approve_above.items():
             size = abs(math.prod((_number(values.get(factor)) for factor in _factors(product)), start=Decimal(1)))

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 MOST_VALUES = 50
 _MOST_METRICS_TOLD = 40
 _WHEN_TO_CALL = (
-    "Call this for every figure about the metrics below; never state one from memory or work one out yourself. "
-    "It computes totals, shares, rankings and changes. Quote values with their period, as_of, data_source and notes. "
-    "If status is not ok, or no metric or dimension fits, answer DATA_NOT_FOUND with the reason; do not substitute."
+    "Call for every figure on these metrics; never state one from memory or compute one. "
+    "It gives totals, shares, rankings and changes. Quote values with period, as_of, data_source and notes. "
+    "If status is not ok, or nothing here fits, answer DATA_NOT_FOUND and why; do not substitute."
 )
 
 OneOrMore = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)]
@@ -59,7 +59,7 @@ def query_metric(store: "MetricStore", overview: str = "") -> Tool:
 
 
 def describe_metrics(store: "MetricStore") -> Tool:
-    description = "Lists the metrics with their definitions, the dimensions, and the dates that the data now covers."
+    description = "Lists the metrics, dimensions and dates that the data covers."
     return Tool(
         "describe_metrics", description, Arguments, lambda _, caller: store.describe(caller.scope, today=caller.today)
     )
@@ -74,7 +74,7 @@ def search_values(store: "MetricStore") -> Tool:
         "search": {"type": "string", "description": "Part of a value. Omit for the most frequent."},
     }
     schema = {"type": "object", "properties": properties, "required": ["dimension"]}
-    description = "Finds the stored values of a dimension, for use in a filter."
+    description = "Finds a dimension's stored values."
     return Tool("search_values", description, SearchArguments, run, schema=schema)
 
 
@@ -126,7 +126,7 @@ def _query_schema(definitions: Definitions) -> Schema:
             "In the user's words; do not work out dates. E.g. last month, Q3 2026, March, FY2026, ytd, "
             "last 30 days, since May, 2026-01-05..2026-02-10. Omit for all the data."
         ),
-        "where": dimensions and filters("Keep only these values (any of each list), as the user named them."),
+        "where": dimensions and filters("Keep only these values, as the user named them."),
         "where_not": dimensions and filters("Leave out these values."),
         "by": groupings
         and {
@@ -135,8 +135,8 @@ def _query_schema(definitions: Definitions) -> Schema:
             "items": {"type": "string", "enum": groupings},
         },
         "compare": dated and text("previous, year ago, or a period. Gives the change from it to period, also per row."),
-        "top": groupings and {"type": "integer", "description": "With by: only the N largest."},
-        "bottom": groupings and {"type": "integer", "description": "With by: only the N smallest."},
+        "top": groupings and {"type": "integer", "description": "With by: the N largest."},
+        "bottom": groupings and {"type": "integer", "description": "With by: the N smallest."},
     }
     return {"type": "object", "properties": {name: p for name, p in properties.items() if p}, "required": ["metric"]}
 
@@ -184,4 +184,4 @@ def _tell_dimensions(definitions: Definitions) -> str:
 
 def _other_names(name: str, described: Described) -> str:
     words = [word for word in [described.label, *described.synonyms] if word and word.lower().replace(" ", "_") != name]
-    return f"also called {', '.join(words)}" if words else ""
+    return f"aka {', '.join(words)}" if words else ""

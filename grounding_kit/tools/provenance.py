@@ -16,7 +16,7 @@ _PLAIN_NUMBER = re.compile(r"(?<![\w,.])\d+(?:\.\d+)?(?![,.]?\w)")
 
 def numbers_in(value: Any, skip: Iterable[str] = ()) -> Iterator[Decimal]:
     if isinstance(value, Mapping | BaseModel):
-        for key, item in dict(value).items():
+        for key, item in value.items() if isinstance(value, Mapping) else value:
             if key not in skip:
                 yield from numbers_in(item, skip)
     elif isinstance(value, list | tuple | set | frozenset):
@@ -39,13 +39,13 @@ def trace_inputs(payload: Payload, arguments: BaseModel, caller: Caller) -> Payl
     if payload.status != "ok":
         return payload
     if not hasattr(payload, "inputs"):
-        payload = payload.model_copy(update={"inputs": dict(arguments)})
+        payload = payload.model_copy(update={"inputs": dict(iter(arguments))})
     known = _known_numbers(caller)
-    # A default is the tool's own number. A rate may be passed as 25 or as 0.25.
+    # A default is the tool's own number, and a zero stands for an input left out.
     untraced = [
         name
         for name, value in arguments.model_dump(exclude_defaults=True).items()
-        if any(abs(number) not in known for number in numbers_in(value))
+        if any(number and abs(number) not in known for number in numbers_in(value))
     ]
     if not untraced:
         return payload
@@ -53,6 +53,7 @@ def trace_inputs(payload: Payload, arguments: BaseModel, caller: Caller) -> Payl
 
 
 def _known_numbers(caller: Caller) -> set[Decimal]:
+    """A rate of 25% may be passed as 25 or as 0.25."""
     from grounding_kit.verify import find_amounts
 
     amounts = find_amounts(caller.question)

@@ -28,7 +28,9 @@ def _flatten(node: Any, root: Mapping[str, Any], inside: tuple[str, ...]) -> Sch
     for keyword in ("anyOf", "oneOf", "allOf"):
         if keyword in node:
             choices = [_flatten(choice, root, inside) for choice in node.pop(keyword)]
-            return _flatten(_one_of(choices) | node, root, inside)
+            chosen = _one_of(choices)
+            told = " ".join(filter(None, [node.get("description"), chosen.get("description")]))
+            return _flatten(chosen | node | {"description": told}, root, inside)
     flat = _own_keywords(node)
     if flat["type"] == "array":
         flat["items"] = _flatten(node.get("items") or next(iter(node.get("prefixItems", [])), None), root, inside)

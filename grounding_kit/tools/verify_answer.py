@@ -1,21 +1,19 @@
 """The tool with which a model outside the kit checks its own draft."""
 
 from datetime import date
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from grounding_kit.payload import Payload
 from grounding_kit.tools.contract import Arguments, Caller, Tool
 
 
 class DraftArguments(Arguments):
-    text: Annotated[str, Field(description="The draft answer.")]
-    question: Annotated[str, Field(description="The user's question.")] = ""
+    text: str
+    question: str | None = None
 
 
 def verify_answer() -> Tool:
-    description = "Checks each figure in a draft answer against the results you were given. Correct any it rejects."
+    description = "Checks a draft answer's figures against the results you were given."
     return Tool("verify_answer", description, DraftArguments, _run)
 
 
@@ -23,7 +21,7 @@ def _run(arguments: DraftArguments, caller: Caller) -> dict[str, Any]:
     from grounding_kit.verify import verify
 
     issued: list[Payload] = list(caller.payloads)
-    verdict = verify(arguments.text, issued, question=caller.question or arguments.question, today=caller.today)
+    verdict = verify(arguments.text, issued, question=caller.question or arguments.question or "", today=caller.today)
     claims = [
         {"text": claim.text, "supported": claim.supported}
         | ({"fact": claim.fact} if claim.supported else {"reason": claim.reason})

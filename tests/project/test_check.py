@@ -47,7 +47,8 @@ def test_a_sound_project_passes(tmp_path):
         ('@tool(secs=5)\ndef slow():\n    "Told."', {}, 2, "Did you mean 'seconds'?"),
         ("", {"metrics": {"revenue": {"agg": "sum", "column": "amuont"}}}, 2, "amuont"),
         ("", source(dimensions={"region": {"column": "regoin"}}), 2, "regoin"),
-        ("", source(location="gone.csv"), 3, "gone.csv"),
+        ("", source(location="gone.csv"), 2, "gone.csv"),
+        ("", source(adapter="sql", location="sqlite:///gone.db", table="orders"), 3, "gone.db"),
         ("", source(freshness={"error_after": "2 days"}), 1, "2026-02-28"),
         ("", {"known_values": [{"metric": "revenue", "value": 7000}]}, 1, "7,340.3"),
     ],
@@ -59,17 +60,14 @@ def test_each_fault_is_named_with_its_exit_code(tmp_path, tools, settings, code,
     assert advice in failures[0]
 
 
-def test_ageing_data_and_an_unlisted_tool_only_warn(tmp_path):
-    report = make_project(tmp_path, TRADE, **source(freshness={"warn_after": "2 days"})).check(today=date(2026, 6, 1))
+def test_ageing_data_only_warns(tmp_path):
+    report = make_project(tmp_path, **source(freshness={"warn_after": "2 days"})).check(today=date(2026, 6, 1))
     assert report.ok
-    assert [finding.subject for finding in report.findings if finding.status == "warning"] == [
-        "tool trade",
-        "source orders",
-    ]
+    assert [finding.subject for finding in report.findings if finding.status == "warning"] == ["source orders"]
 
 
 def test_a_token_limited_to_a_value_that_no_row_has_is_pointed_out(tmp_path):
-    token = {"secret": "${TEAM_TOKEN}", "where": {"region": ["emea", "EMAE"]}}
+    token = {"secret": "${TEAM_TOKEN}", "where": {"region": ["EMEA", "EMAE"]}}
     report = make_project(tmp_path, server={"tokens": {"team": token}}).check()
     assert ["EMAE" in finding.message for finding in report.findings if finding.status == "warning"] == [True]
 

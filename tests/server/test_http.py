@@ -4,10 +4,11 @@ import httpx
 import pytest
 from mcp_types import ElicitResult
 
-from grounding_kit.errors import ConfigError
+from grounding_kit import Caller, ConfigError
+from grounding_kit.project.access import token_grant
 from grounding_kit.server.http import http_app
 from tests.server.clients import TOKEN, http_server, over_http, payload_of
-from tests.tools.projects import CONFIG, TRADE, audit_of, make_project, trades_in
+from tests.tools.projects import CONFIG, ORDERS, TRADE, audit_of, make_project, trades_in
 
 pytestmark = pytest.mark.anyio
 SECRETS = {"EMEA_TOKEN": "a-token-for-tests-emea", "NARROW_TOKEN": "a-token-for-tests-narrow"}
@@ -101,6 +102,14 @@ async def test_a_token_limited_to_emea_learns_nothing_of_the_rest(url, project):
     for hidden in ("APAC", "Sakura", "Kaiyo", "7040", "7340", "7000", "55555"):
         assert hidden not in json.dumps(payloads) + listing.model_dump_json()
     assert audit_of(project)[-1]["caller"] == "emea"
+
+
+@pytest.mark.parametrize("row", ["2026-03-01,APAC,Kaiyo,7340 or so", ",Total,,7340.30"])
+def test_a_limited_token_is_not_shown_a_bad_cell_or_a_total_row(tmp_path, row):
+    project = make_project(tmp_path, orders=f"{ORDERS}{row}\n", server=SERVER | {"tools": STANDARD})
+    grant = token_grant(project, "emea", project.config.server.tokens["emea"])
+    for name, arguments in [("query_metric", {"metric": "revenue"}), ("search_values", {"dimension": "region"})]:
+        assert "340" not in grant.toolbox.call(name, arguments, Caller(scope=grant.scope)).to_json()
 
 
 async def test_a_draft_is_checked_against_its_own_callers_payloads(url):

@@ -11,6 +11,7 @@ from mcp_types import ElicitResult
 
 from grounding_kit.server.stdio import stdio_app
 from tests.server.clients import over_stdio, payload_of, serve_command
+from tests.servers import Response
 from tests.support import kit
 from tests.tools.projects import CONFIG, ORDERS, TRADE, make_project, trades_in
 
@@ -25,7 +26,7 @@ def noisy():
     """Prints."""
     print("noise in a call")
     subprocess.run([sys.executable, "-c", "import sys; print('noise from a child', sys.stdin.read())"])
-    return STAMP
+    return STAMP | {"file": "undecodable \\udcff name"}
 '''
 GATE = '''
 import threading
@@ -155,6 +156,18 @@ async def test_a_replaced_file_gives_the_new_total_and_a_lost_one_gives_none(tmp
         assert await total() == (7341.3, "2026-03-01")
         orders.unlink()
         assert await total() == (None, None)
+
+
+async def test_an_outage_gives_an_error_not_the_old_figure(tmp_path, api):
+    replies = [[{"date": "2026-01-05", "region": "EMEA", "customer": "Kaiyo", "amount": 5}]]
+    options = {"cache_seconds": 0, "retries": 0, "paginator": {"type": "none"}}
+    server = api(lambda request: replies[0])
+    source = CONFIG["sources"]["orders"] | {"adapter": "http", "location": server.url, "options": options}
+    async with Client(stdio_app(make_project(tmp_path, sources={"orders": source}))) as client:
+        assert (await payload_of(client, "query_metric", metric="revenue"))["value"] == 5
+        replies[0] = Response("down", 503)
+        payload = await payload_of(client, "query_metric", metric="revenue")
+    assert (payload["reason"], payload.get("value")) == ("source_unreachable", None)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
