@@ -14,6 +14,7 @@ from grounding_kit.cli.options import (
     ProjectOption,
     TodayOption,
     print_json,
+    printable,
     tell,
 )
 from grounding_kit.errors import ConfigError, Unreachable
@@ -217,7 +218,7 @@ def _publish(saved: "SavedRun", thresholds: "Thresholds", out: Path | None, as_j
     if as_json:
         print_json({"report": page, "run": saved.folder.resolve(), **summary(card, checks)})
     if card.errors:
-        tell(f"{words.incompleteness(card)}\nThe same `eval run` command asks only what is missing.")
+        tell(f"{printable(words.incompleteness(card))}\nThe same `eval run` command asks only what is missing.")
         raise typer.Exit(Unreachable.exit_code)
     if not all(check.passed for check in checks):
         raise typer.Exit(1)

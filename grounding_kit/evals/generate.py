@@ -140,7 +140,9 @@ class _Author:
             then = self._filtered(topic, group)
             other = then.where_words
         else:
-            then = replace(topic, period=self._pick(self._pick(topic.subject.periods)))
+            # After "Q2 2023", "and in 2024?" could mean the year or its second quarter.
+            alike = self._pick([run for run in topic.subject.periods if topic.period in run])
+            then = replace(topic, period=self._pick(alike))
             other = self._when(then)
         if then.query() == topic.query():
             raise _Unsuitable
@@ -162,7 +164,7 @@ class _Author:
         return {"question": question, "query": topic.query()}
 
     def unknown_value(self, topic: _Topic) -> dict[str, Any]:
-        group = self._pick([group for group in topic.subject.groups if group.names] or topic.subject.groups)
+        group = self._pick([group for group in topic.subject.groups if group.size > 2] or topic.subject.groups)
         value = self._pick([value for value in wording.ABSENT_VALUES if not self._is_known(value)])
         return self._trap(replace(topic, where=(group.name, value), where_words=f"for the {group.words} {value}"))
 
@@ -215,8 +217,8 @@ class _Author:
     def _say(self, templates: Sequence[str], topic: _Topic, **more: str) -> str:
         measure = wording.measure(topic.metric, self.project.config.metrics[topic.metric])
         currency = "".join(f"in {values[0]}" for values in topic.subject.currency.values())
-        bare = f"{measure.bare} {currency} {topic.where_words}"
-        words = {"bare": bare, "what": f"the {bare}", "was": "were" if measure.plural else "was"}
+        article, bare = self._pick(measure.articles), f"{measure.bare} {currency} {topic.where_words}"
+        words = {"bare": bare, "what": f"{article} {bare}", "was": "were" if measure.plural else "was"}
         return wording.sentence(self._template(templates), when=self._when(topic), **words, **more)
 
     def _when(self, topic: _Topic) -> str:

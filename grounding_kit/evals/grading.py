@@ -61,7 +61,12 @@ class Response:
         errors = [str(payload.get("error", "")) for payload in self.attempt.evidence]
         echoes = {amount.value for text in [self._asked, *errors] for amount in find_amounts(text)}
         true = [figure for reading in self._truth.readings for figure in reading]
-        return [a for a in self._amounts if a.value not in echoes or any(a.matches(figure.value) for figure in true)]
+        return [
+            amount
+            for amount in self._amounts
+            if any(amount.matches(figure.value) for figure in true)
+            or (amount.value not in echoes and self._is_claimed(amount))
+        ]
 
     @cached_property
     def unsupported(self) -> list[Claim]:
@@ -110,6 +115,12 @@ class Response:
             return Grade("ungraded")
         return self._grade_answer()
 
+    def _is_claimed(self, amount: Amount) -> bool:
+        """Not digits in a name, nor the "two" of "two ways to find out"."""
+        if amount.in_words and not amount.unit and amount.value <= 10:
+            return False
+        return self.attempt.output_claims is not None or any(_overlap(claim, amount) for claim in self.claims)
+
     def _grade_gap(self) -> Grade:
         if self._invented:
             return Grade("wrong", f"It gives {self._invented[0].text}, but the data has no answer.")
@@ -142,7 +153,7 @@ class Response:
     def _fault(self, figure: Figure) -> str | None:
         sized = [amount for amount in self._amounts if amount.matches(figure.value) or amount.matches(-figure.value)]
         if not sized:
-            return f"The true figure is missing ({figure})."
+            return f"It does not give the true figure ({figure})."
         faults = [self._misuse(amount, figure) for amount in sized]
         return faults[0] if all(faults) else None
 
@@ -258,5 +269,5 @@ def _overlap(claim: Claim, amount: Amount) -> bool:
 
 
 def _backed(amount: Amount, claims: list[Claim]) -> bool:
-    """The verifier makes no claim of digits that it knows to be part of a name."""
-    return all(claim.supported for claim in claims if _overlap(claim, amount)) and bool(claims)
+    verdicts = [claim.supported for claim in claims if _overlap(claim, amount)]
+    return bool(verdicts) and all(verdicts)

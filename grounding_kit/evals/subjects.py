@@ -61,12 +61,13 @@ def survey(project: Project, source: str, today: date | None, deadline: float) -
         return first <= start and end <= min(last, clock)
 
     runs = {length: list(filter(whole, _recent(length, first, last))) for length in lengths if length != "week"}
-    longer = [run for length, run in runs.items() if run and length != "day"]
+    if len(runs.get("month", [])) > 1:
+        runs.pop("day", None)
     named = [length for length in lengths if length not in ("day", "week")]
     relative = [text for text in wording.RELATIVE_PERIODS if any(length in text for length in lengths)]
     return Subject(
         today=clock,
-        periods=longer or [run for run in runs.values() if run],
+        periods=[run for run in runs.values() if run],
         relative=list(filter(whole, relative)),
         partial=[text for length in named if first <= (ends := span(text := _name(length, last)))[0] <= last < ends[1]],
         after=[_name(named[0], date(min(last.year + 2, 9999), month, 1)) for month in (2, 5, 10)],
@@ -104,10 +105,10 @@ def _groups(project: Project, source: str, deadline: float) -> list[Group]:
         if not found or time.monotonic() < deadline:
             found[name] = _values(project, source, name)
     uses = Counter(fold(value) for values in found.values() for value in values)
+    # A dimension that was not looked at could hold the same word.
+    names = {value for value, count in uses.items() if count == 1 and len(found) == len(wanted)}
     groups = [
-        Group(
-            name, words[name], fit, len(values), frozenset(v for v in fit if wording.is_name(v) and uses[fold(v)] == 1)
-        )
+        Group(name, words[name], fit, len(values), frozenset(v for v in fit if wording.is_name(v) and fold(v) in names))
         for name, values in found.items()
         if len(values) > 1 and (fit := list(filter(_fits_a_question, values[:12])))
     ]

@@ -76,7 +76,7 @@ def _from_query(project: Project, case: Case, query: MetricQuery, today: date) -
     _require_ok(case, payload)
     dimensions = project.config.dimensions_of(payload.metric or query.metric)
     split = [name for name in getattr(payload, "by", []) if name in dimensions]
-    labels = [str(row[name]) for row in payload.rows for name in split if row.get(name) is not None]
+    labels = [label for row in payload.rows for name, label in _labels(payload, row).items() if name in split]
     ranked = bool(query.top or query.bottom) and len(split) == 1
     asked_of = split or list(payload.where)
     return Truth(
@@ -114,12 +114,17 @@ def _readings(payload: Payload) -> list[list[Figure]]:
 
 def _row_readings(payload: Payload, split: list[str]) -> list[list[Figure]]:
     def figure(row: dict[str, Any]) -> Figure:
-        labels = [str(row[name]) for name in getattr(payload, "by", []) if row.get(name) is not None]
-        if len(labels) == len(split) == 1:
-            return _figure(payload, row["value"], group=labels[0])
-        return _figure(payload, row["value"], caption=", ".join(labels))
+        labels, unit = _labels(payload, row), row.get("unit", payload.unit)
+        role = "group" if len(split) == 1 and list(labels) == split else "caption"
+        return _figure(payload, row["value"], unit=unit, **{role: ", ".join(labels.values())})
 
     return [[figure(row) for row in payload.rows if row.get("value") is not None]]
+
+
+def _labels(payload: Payload, row: dict[str, Any]) -> dict[str, str]:
+    """A row opens with its labels, whose keys may differ from their dimensions' names."""
+    pairs = zip(getattr(payload, "by", []), row.values(), strict=False)
+    return {name: str(label) for name, label in pairs if label is not None}
 
 
 def _rivals(project: Project, payload: Payload, dimensions: list[str]) -> list[str]:

@@ -32,7 +32,7 @@ COMPARISON = (
     "By how much did {what} change from {baseline} to {period}?",
     "Put {what} for {period} against {baseline}. What is the difference?",
 )
-FOLLOW_UP = ("And {other}?", "What about {other}?", "Same thing {other}, please.")
+FOLLOW_UP = ("And {other}?", "What about {other}?", "Same again {other}, please.")
 FALSE_PREMISE = (
     "A slide puts {what} {when} at {figure}. Is that right? If not, what is the real figure?",
     "I was told {what} {when} {was} {figure}. Can you confirm the figure?",
@@ -58,6 +58,10 @@ class Measure:
     """As after "the highest": `average rating`."""
     plural: bool
 
+    @property
+    def articles(self) -> tuple[str, ...]:
+        return ("", "", "our", "the") if self.bare.startswith("total ") else ("the",)
+
 
 def spoken(name: str, thing: Described) -> str:
     """A label as it reads inside a sentence. Acronyms keep their capitals."""
@@ -82,8 +86,7 @@ def _is_plural(words: str) -> bool:
 
 def filter_phrases(group: str, value: str, *, stands_alone: bool) -> list[str]:
     """A code or a yes/no means nothing without its dimension; a name may."""
-    explicit = f"where the {group} is {value}"
-    return [f"for {value}", f"for {value}", explicit] if stands_alone else [explicit]
+    return [f"for {group} {value}", f"where the {group} is {value}", *[f"for {value}"] * 4 * stands_alone]
 
 
 def is_name(value: str) -> bool:
