@@ -162,6 +162,8 @@ def _unit(found: re.Match[str]) -> tuple[str | None, frozenset[str]]:
 
 def _completed(first: Amount, second: Amount) -> Amount:
     """In "1.2 to 1.3 million" and "5-6%", the first end takes the second's scale and unit."""
-    if first.scale == 1 < second.scale and abs(first.value) * second.scale <= abs(second.value) * 10:
+    if first.unit not in (None, second.unit):
+        return first
+    if first.scale == 1 < second.scale and abs(second.value) / 5 <= abs(first.value) * second.scale <= abs(second.value) * 5:
         first = first.scaled(second.scale)
-    return first if first.unit else replace(first, unit=second.unit, currencies=second.currencies)
+    return replace(first, unit=second.unit, currencies=second.currencies)

@@ -52,23 +52,43 @@ def _fit(names: frozenset[str], measure: Measure) -> frozenset[int]:
 
 
 def _other_measure(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
-    named = frozenset().union(*(meanings for measure in subject.measures for meanings in measure.meanings))
     if fact.role == "count":
         return None
+    is_physical = fact.unit in units.UNIT_NAMES.values()
     for measure in subject.measures:
-        if all(measure.meanings):
-            fit = _fit(fact.names, measure)
-            if not fit or (len(fit) < len(measure.meanings) and any(_fit(rival, measure) > fit for rival in evidence.measures)):
-                return f"the text is about {measure.name}"
-        elif not _could_be(fact, measure, evidence):
+        if is_physical and set(words.stems(measure.name)) <= words.COUNTS - fact.names and "unit given" in subject.cues:
+            continue
+        if not measure.known and not _could_be(fact, measure, evidence):
             return f"no payload has {measure.name}"
+        if measure.known and not _is_best_fit(fact, measure, evidence):
+            return f"the text is about {measure.name}"
+    return _other_variant(fact, subject, evidence)
+
+
+def _is_best_fit(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
+    """Of the measures in its unit, it has the most of the words, and the earliest: "annual" outweighs "return"."""
+    fit = _fit(fact.names, measure)
+    rivals = [_fit(names, measure) for names, unit in evidence.measures if unit == fact.unit]
+    if fact.role == "input":
+        return bool(fit) or not any(_fit(other.names, measure) for other in evidence.headlines if other.role != "input")
+    if not fact.names and fact.scope.in_row:
+        return True
+    return bool(fit) and not any(rival > fit or (len(rival) == len(fit) and min(rival) < min(fit)) for rival in rivals)
+
+
+def _other_variant(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
+    """The average is not the total, nor the day's high the price."""
+    named = frozenset().union(*(meanings for measure in subject.measures for meanings in measure.meanings))
     told = named | subject.cues | ({"high", "low"} if subject.cues & _PICKS_A_ROW else set())
     untold = fact.names & words.QUALIFIERS - told
     if untold and fact.key != "value" and len(evidence.measures) > 1 and "if" not in subject.cues:
         return f"the text does not call it the {min(untold)}"
-    if "average" in subject.cues and fact.role == "value" and fact.names <= words.SUMMED and fact.names & words.MEASURES:
+    period = fact.scope.period
+    by_grain = "grain" in subject.cues and "total" not in subject.cues and period and period.length > 31
+    is_sum = fact.role == "value" and fact.names <= words.SUMMED and fact.names & words.MEASURES
+    if is_sum and ("average" in subject.cues or by_grain):
         return "the text calls it an average"
-    return None
+    return "the text gives it as sold" if "flow" in subject.cues and fact.names & {"stock", "inventory"} else None
 
 
 def _could_be(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
@@ -76,7 +96,9 @@ def _could_be(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
     said = set(words.stems(measure.name)) - evidence.measure_words
     if fact.names <= words.GENERIC:
         return not (fact.unit in units.CURRENCY_CODES and said & words.COUNTS)
-    return said <= evidence.topic_words and (bool(_fit(fact.names, measure)) or "price" in fact.names)
+    if fact.unit == units.PERCENT and fact.names & words.RATES and said <= words.COUNTS - evidence.measure_words:
+        return True
+    return said <= evidence.topic_words | {"volume"} and (bool(_fit(fact.names, measure)) or ("price" in fact.names and "volume" not in said))
 
 
 def keys_of(labels: Iterable[str]) -> set[Key]:
@@ -123,8 +145,11 @@ def _other_period(fact: Fact, subject: Subject, evidence: Evidence) -> str | Non
         return "the text gives it as the current figure"
     if not whens and not scope.prior and not scope.in_series and fact.role == "value" and not fact.is_move:
         is_other_thing = "baseline" in cues and ("range" in cues or subject.measures and fact.key != "value" and fact.key != "price")
-        if cues & {"baseline", "prior"} and not is_other_thing and not evidence.has_later(fact):
+        is_earlier = bool(cues & {"baseline", "prior"}) and not is_other_thing
+        if is_earlier and not evidence.has_later(fact):
             return "the text gives it as the earlier figure"
+        if not cues & _PICKS_A_TIME and evidence.has_later(fact):
+            return "the text does not name that period"
     if fact.role == "change" and subject.against and not _is_from(fact, subject.against):
         return "the text compares it with something else"
     return None
@@ -157,7 +182,8 @@ def names_period(when: When, fact: Fact, cues: frozenset[str], evidence: Evidenc
         return _is_fiscal(when.fiscal, scope)
     if when.window is not None:
         covered = scope.period and Days(scope.period.start, min(scope.period.end, scope.as_of or date.max))
-        return not when.window or not covered or abs(covered.length - when.window) <= when.window // 10 + (when.window > 20)
+        lengths = [covered.length] if covered else evidence.durations.get(scope.payload, [when.window])
+        return not when.window or any(abs(length - when.window) <= when.window // 10 for length in lengths)
     if when.lag and (not when.spans or cues & {"baseline", "same"}):
         if scope.prior:
             return steps_back(when.lag, scope.period, scope.compared)

@@ -15,7 +15,7 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.layout import Line, Piece, read_lines
 from grounding_kit.verify.mentions import Group, Mention, read_mentions
 from grounding_kit.verify.names import with_names
-from grounding_kit.verify.plain import blanked
+from grounding_kit.verify.plain import blanked, plain
 from grounding_kit.verify.subjects import ANYTHING, Context, Statement, Subject, read_sentence, topic
 from grounding_kit.verify.verdict import Claim, Verdict
 
@@ -59,10 +59,11 @@ class Reader:
         self.evidence = evidence
         self.says_partial = bool(_SAYS_PARTIAL.search(text))
         self.outline: list[tuple[tuple[int, int], Subject]] = [((-1, 0), binding)]
-        self.nearby = nearby
         self.columns: list[tuple[Piece, list[Statement]]] = []
         told = read_mentions(evidence.question, evidence) + (read_mentions(text, evidence) if evidence.has_filters else [])
         evidence.named_somewhere.update(*(mention.what.keys for mention in told if isinstance(mention.what, Group)))
+        asked = next(sentences(self._mentions(plain(evidence.question[:500]))), [])
+        self.nearby = nearby.within(topic(read_sentence(split(asked), Context())))
 
     def claims(self) -> list[Claim]:
         found = [claim for line in read_lines(self.text) for claim in self._line(line)]

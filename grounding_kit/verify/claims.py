@@ -12,11 +12,12 @@ from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.dates import Days, When
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
-from grounding_kit.verify.figures import Figure, Finding, find, read_figure
+from grounding_kit.verify.figures import Figure, Finding, find, find_range, read_figure
 from grounding_kit.verify.mentions import AsOf, Group, Measure, Mention, Period
 from grounding_kit.verify.subjects import Statement, Subject
 from grounding_kit.verify.verdict import Claim
 
+_SIGNS = dict.fromkeys(("loss", "negative", "unprofitable", "in the red"), -1) | dict.fromkeys(("profit", "profitable", "positive"), 1)
 _GAPS = frozenset("data_not_found found missing outside beyond cover covers unknown lacks try ask".split())
 
 
@@ -35,7 +36,7 @@ class Sentence:
         self.changes: set[Clause] = set()
 
     def claims(self) -> Iterator[Claim]:
-        for check in (self._amounts, self._multiples, self._moves, self._ranks, self._dates, self._coverage):
+        for check in (self._amounts, self._multiples, self._moves, self._ranks, self._signs, self._dates, self._coverage):
             for statement in self.statements:
                 yield from check(statement)
 
@@ -50,10 +51,12 @@ class Sentence:
     def _amounts(self, statement: Statement) -> Iterator[Claim]:
         clause = statement.clause
         amounts = clause.amounts
-        for place, amount in enumerate(amounts):
-            figure = self._in_header_units(read_figure(amount, statement, self.header, self.text))
+        figures = [self._in_header_units(read_figure(amount, statement, self.header, self.text)) for amount in amounts]
+        ends = find_range(figures, list(map(self._cued, statement.readings)), self.evidence) if self._is_range(clause) else []
+        for place, (amount, figure) in enumerate(zip(amounts, figures, strict=True)):
             readings = [self._cued(_respective(subject, place, len(amounts))) for subject in statement.readings]
-            finding = self._found(figure, readings, place if len(amounts) == 2 else None, clause)
+            readings = [subject.cued("unit given") for subject in readings] if figure.amount.unit else readings
+            finding = ends[place] if ends else self._found(figure, readings)
             if amount.unit == units.TIMES and not finding.fact:
                 continue
             if _is_denied(amount, clause):
@@ -74,21 +77,20 @@ class Sentence:
             return replace(subject, cues=cues | {"if"})
         return replace(subject, cues=cues - {"if"} | ({"future"} if "maybe" in cues else set()))
 
-    def _found(self, figure: Figure, readings: list[Subject], end: int | None, clause: Clause) -> Finding:
+    def _found(self, figure: Figure, readings: list[Subject]) -> Finding:
         amount = figure.amount
-        if "if" in readings[0].cues:
-            # A level to watch is a figure of the evidence, whatever is said to cross it.
-            level = replace(figure, amount=replace(amount, hedge=None if amount.hedge in ("over", "under") else amount.hedge), as_level=True)
-            watched = find(level, [Subject(tuple(g for g in subject.groups if g.keys), cues=frozenset({"if"})) for subject in readings], self.evidence)
-            return watched if watched.fact or amount.hedge in ("over", "under") else find(figure, readings, self.evidence)
-        finding = find(figure, readings, self.evidence)
-        is_span = end is not None and (clause.cue("range") or self.text[clause.amounts[0].end : clause.amounts[1].start].strip() in ("-", "–", "to"))
-        if is_span and not finding.fact:
-            bound = replace(figure, amount=replace(amount, hedge="under" if end else "over"))
-            for subjects, attempt in (([subject.cued("range") for subject in readings], figure), ([replace(subject, cues=subject.cues - {"range"}) for subject in readings], bound)):
-                if (found := find(attempt, subjects, self.evidence)).fact:
-                    return found
-        return finding
+        if "if" not in readings[0].cues:
+            return find(figure, readings, self.evidence)
+        # A level to watch is a figure of the evidence, whatever is said to cross it.
+        crossed = amount.hedge in ("over", "under")
+        level = replace(figure, amount=replace(amount, hedge=None) if crossed else amount, as_level=True)
+        subjects = [Subject(tuple(group for group in subject.groups if group.keys), cues=frozenset({"if"})) for subject in readings]
+        watched = find(level, subjects, self.evidence)
+        return watched if watched.fact or crossed else find(figure, readings, self.evidence)
+
+    def _is_range(self, clause: Clause) -> bool:
+        amounts = clause.amounts
+        return len(amounts) == 2 and ("range" in clause.cues or self.text[amounts[0].end : amounts[1].start].strip() in ("-", "–", "to"))
 
     def _in_header_units(self, figure: Figure) -> Figure:
         """Under "Revenue ($M)", 1.26 is $1.26 million."""
@@ -141,7 +143,7 @@ class Sentence:
             return False
         if "not" in self.cues and not self.matched and any(mention.word in _GAPS | {"t", "cannot", "no", "unable"} for mention in self.mentions) and not derived.figures(subject, self.evidence):
             return False
-        named = any(group.keys for group in subject.groups) or subject.measures or subject.periods
+        named = any(group.keys for group in subject.groups) or subject.measures or subject.periods or relations.names_rows(statement, self.evidence)
         opens = clause.mentions[0].word in ("it", "that", "this") or isinstance(clause.mentions[0].what, Group) and not self.evidence.hits
         reported = bool(self.evidence.hits) and not self.matched and not all(all(m.meanings) for m in subject.measures)
         return bool(named or self.matched or self.header or opens) and not reported
@@ -157,6 +159,8 @@ class Sentence:
         clause = statement.clause
         mention = clause.cue("move") or next((m for m in clause.mentions if m.word == "growth" and not clause.amounts and clause.mentions[-1].word != ":"), None)
         if not mention or not isinstance(mention.what, Cue) or "rank" in clause.cues or not self._is_asserted(statement) or _is_idiom(mention, clause):
+            return
+        if any(fact.role == "input" for fact in self.matched.values()):
             return
         if clause in self.changes and not (statement.target and statement.baseline and statement.baseline.clause.amounts):
             return
@@ -177,6 +181,18 @@ class Sentence:
             return
         if finding := relations.check_rank(mention.what, statement, self.matched, self.evidence):
             yield self._claim(mention, "ranking", _unless_forecast(finding, statement))
+
+    def _signs(self, statement: Statement) -> Iterator[Claim]:
+        """ "West made a loss", with no figure beside it."""
+        clause = statement.clause
+        mention = next((mention for mention in clause.mentions if mention.word in _SIGNS), None)
+        if mention is None or self.matched or clause.cue("move", "change", "rank") or not self._is_asserted(statement):
+            return
+        facts = [fact for part in derived.each(statement.readings[0]) for fact in derived.figures(part, self.evidence)]
+        signed = [fact for fact in facts if fact.names & {"profit", "margin", "income", "gain", "pnl", "balance", "return"}]
+        if signed and clause.mentions[-1].word != ":" and (mention.word != "profit" or " a profit" in self.text):
+            holds = (signed[0].value * _SIGNS[mention.word] > 0) != ("not" in clause.cues)
+            yield self._claim(mention, "direction", Finding(signed[0]) if holds else Finding(reason=f"The evidence has {signed[0]}."))
 
     def _dates(self, statement: Statement) -> Iterator[Claim]:
         tells_gap = "not" in self.cues or any(mention.word in _GAPS for mention in self.mentions)

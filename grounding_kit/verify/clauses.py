@@ -55,6 +55,9 @@ def split(sentence: list[Mention]) -> list[Clause]:
         mention = _as_move(mention, clause, compares)
         depth = max(0, depth + (mention.kind == "open") - (mention.kind == "close"))
         opener = _opener(mention, clause, ahead)
+        if opener is None and _follows_multiple(mention, clause):
+            clauses.append(Clause("pivot", [mention], "times", depth > 0))
+            continue
         if opener is None:
             if isinstance(mention.what, Amount) and clause.amounts and not _continues_list(clause):
                 clauses.append(Clause("and", _cut_after_figure(clause), bracketed=depth > 0))
@@ -69,6 +72,13 @@ def split(sentence: list[Mention]) -> list[Clause]:
             opener = clause.opener if opener in ("and", "comma") and clause.opener in ("open", "stop") else opener
         clauses.append(Clause(opener, [mention] if mention.kind == "rank" else [], mention.word, depth > 0))
     return [clause for clause in clauses if clause.mentions]
+
+
+def _follows_multiple(mention: Mention, clause: Clause) -> bool:
+    """In "twice APAC's", the other side follows with no joining word."""
+    last = next((other.what for other in reversed(clause.mentions[-3:]) if other.word not in (*DETERMINERS, "that", "of")), None)
+    is_multiple = isinstance(last, Amount) and last.unit == units.TIMES and not last.text.endswith(("ed", "ing"))
+    return is_multiple and (isinstance(mention.what, Group | Period | Amount) or mention.kind == "prior")
 
 
 def _as_move(mention: Mention, clause: Clause, compares: bool) -> Mention:
@@ -93,7 +103,7 @@ def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | Non
         if mention.kind == "arrow":
             return "to"
         return mention.kind if mention.kind in ("comma", "and", "stop", "aside", "open", "close") else None
-    if mention.word in ("to", "by") and (clause.opener == "pivot" or clause.amounts):
+    if mention.word in ("to", "by") and (clause.opener == "pivot" or clause.amounts or (clause.opener == "close" and not clause.mentions)):
         leads = isinstance(what, Amount) or (mention.word == "to" and clause.opening_word == "from")
         return "to" if leads and not (isinstance(what, Amount) and _is_span(clause)) else None
     if mention.word == "with" and clause.opener == "comma" and not clause.mentions and not isinstance(what, Amount):
@@ -103,7 +113,7 @@ def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | Non
 
 def _is_span(clause: Clause) -> bool:
     """As in "$1.2 to $1.3 million"."""
-    return clause.opener != "pivot" and not clause.cue("move") and isinstance(clause.mentions[-1].what, Amount) and clause.amounts[-1].unit != units.TIMES
+    return bool(clause.amounts) and clause.opener != "pivot" and not clause.cue("move") and isinstance(clause.mentions[-1].what, Amount) and clause.amounts[-1].unit != units.TIMES
 
 
 def _is_pivot(mention: Mention, clause: Clause, following: Mention | None, ahead: list[Mention]) -> bool:
@@ -136,7 +146,7 @@ def _joins_list(joiner: Mention, clause: Clause, ahead: list[Mention]) -> bool:
     if isinstance(before.what, Amount) and isinstance(after.what, Amount):
         has_own_subject = len(rest) > 1 and rest[0].word in PREPOSITIONS and not any(m.word == "respectively" for m in rest)
         alike = before.what.unit == after.what.unit and joiner.word != "or"
-        return alike and (bool(clause.cue("range")) or not (has_own_subject or rest[:1] and isinstance(rest[0].what, Measure)))
+        return alike and (bool(clause.cue("range")) or not has_own_subject or len(clause.all(Period) + clause.all(Group)) > 2)
     if not isinstance(before.what, Group | Period | Measure) or joiner.word in "-–":
         return False
     if joiner.word == "," and not (rest and rest[0].word in _JOINERS) and clause.mentions[-2:-1] != [] and clause.mentions[-2].word != ",":
@@ -156,7 +166,8 @@ def _cut_after_figure(clause: Clause) -> list[Mention]:
     for place in range(cut, len(mentions)):
         mention = mentions[place]
         trails = place == cut and (isinstance(mention.what, Measure | AsOf) or (mention.kind == "move" and mention.word not in ("up", "down")))
-        if trails or (governed and isinstance(mention.what, Group | Period | Measure)):
+        leads_next = [other.word for other in mentions[place + 1 : place + 2]] == ["of"]
+        if trails or (governed and isinstance(mention.what, Group | Period | Measure) and not leads_next):
             cut, governed = place + 1, False
         elif mention.word in PREPOSITIONS or (governed and (mention.word in DETERMINERS or mention.kind == "total")):
             governed = True

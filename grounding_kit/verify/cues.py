@@ -19,11 +19,11 @@ _PHRASES = {
     Cue("move", 1): "up, rose, rise, rises, risen, rising, grew, grow, grows, grown, growing, increase, increased, "
     "increases, increasing, climbed, climb, climbs, climbing, jumped, jump, jumps, jumping, gained, gaining, gain, gains, "
     "surged, surge, soared, spiked, spike, rallied, rally, advanced, expanded, widened, rebounded, rebounding, rebound, "
-    "recovered, recovering, uptick, upward, upwards, uptrend, higher, uplift, picked up, accelerated, ▲, ↑, 📈",
+    "recovered, recovering, uptick, upward, upwards, uptrend, higher, uplift, bump, boost, lift, hike, picked up, accelerated, ▲, ↑, 📈",
     Cue("move", -1): "down, fell, fall, falls, fallen, falling, dropped, drop, drops, dropping, declined, decline, "
     "declines, declining, decreased, decrease, decreases, decreasing, dipped, dip, dips, dipping, slipped, slipping, slid, "
     "slide, sliding, shrank, shrunk, shrinking, sank, plunged, plummeted, tumbled, slumped, slump, crashed, contracted, "
-    "contraction, eased, easing, narrowed, reduced, reduction, retreated, softened, shed, downturn, downward, downtrend, "
+    "contraction, eased, easing, narrowed, reduced, cut, reduction, retreated, softened, shed, downturn, downward, downtrend, "
     "lower, pulled back, pullback, ▼, ↓, 📉",
     Cue("move", 1, valued=True): "improved, improvement, improving, strengthened",
     Cue("move", -1, valued=True): "worsened, worsening, deteriorated, weakened",
@@ -40,7 +40,7 @@ _PHRASES = {
     Cue("than", -1, valued=True): "worse, weaker",
     Cue("change"): "change, changed, changes, moved, move, swing, difference, gap, delta, δ, variance, differed",
     Cue("change", 1): "growth",
-    Cue("rank", 1): "led, leads, leader, leading, top, topped, highest, largest, biggest, greatest, most, peak, peaked, "
+    Cue("rank", 1): "led, lead, leads, leader, leading, top, topped, highest, largest, biggest, greatest, most, peak, peaked, "
     "peaking, busiest, maximum, high, fastest, steepest, sharpest, ranked first, ranks first, came first, first place, "
     "was first, number one, dominated, dominates, record high, priciest",
     Cue("rank", -1): "lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, low, quietest, slowest, "
@@ -51,6 +51,11 @@ _PHRASES = {
     Cue("rank", 1, place=2): "runner up, second place, came second, ranked second, ranks second, was second, is second",
     Cue("rank", 1, place=3): "third place, came third, ranked third, ranks third, was third, is third",
     Cue("not"): "not, t, never, no, neither, nor, cannot, unable, rather than, instead of, unavailable",
+    Cue("flow"): "sold, shipped",
+    Cue("ever"): "all time, ever, a record, new record, on record",
+    Cue("grain"): "daily, weekly, monthly, a day, a week, a month",
+    Cue("add", 1): "added, adding, adds",
+    Cue("streak"): "consecutive, in a row, straight",
     Cue("loss"): "lost, negative, deficit, in the red, shortfall",
     Cue("total"): "total, totals, overall, in all, altogether",
     Cue("wide"): "company, companywide, company wide, business, globally, global, worldwide, firm wide, group wide, "
@@ -78,7 +83,7 @@ _PHRASES = {
     Cue("comma"): ",",
     Cue("open"): "(, [",
     Cue("close"): "), ]",
-    Cue("aside"): "driven by, including, of which, thanks to, due to, because of, helped by, offset by",
+    Cue("aside"): "driven, including, of which, thanks to, due to, because of, helped by, offset by",
     Cue("pivot", pivot=True): "than, vs, versus, against, compared with, compared to, relative to, out of",
     Cue("arrow"): "→, ->",
 }

@@ -12,6 +12,7 @@ from grounding_kit.verify.numerals import NUMBER_WORDS
 ANY_YEAR = 4
 """Stands for a year that the text leaves out. It is a leap year, so 29 February can be read."""
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
 class Days(NamedTuple):
@@ -138,6 +139,16 @@ def _opening_months(parts: dict[str, str], anchors: Sequence[date]) -> When:
     return When((months_from(_year(parts, anchors), 1, _count(parts)),))
 
 
+def _ending(parts: dict[str, str], anchors: Sequence[date]) -> When:
+    """As in "the quarter ended 30 June" and "the week of 2 March"."""
+    unit, count, year, month = parts["unit"].lower(), _count(parts), _year(parts, anchors), _month(parts)
+    if unit in ("day", "week"):
+        day, reach = date(year, month, int(parts.get("day") or parts.get("last") or 0)), timedelta(count * DAYS_IN[unit] - 1)
+        return When((Days(day, day + reach) if "opening" in parts else Days(day - reach, day),))
+    months = count * _MONTHS_IN[unit]
+    return When((months_from(year, month - months + 1, months),))
+
+
 def _whole_year(parts: dict[str, str], anchors: Sequence[date]) -> When:
     return When((months_from(_year(parts, anchors), 1, 12),))
 
@@ -151,7 +162,7 @@ def _step(unit: str, day: date, steps: int) -> Days:
     if unit in ("day", "week"):
         start = day + timedelta(steps * DAYS_IN[unit] - (day.weekday() if unit == "week" else 0))
         return Days(start, start + timedelta(DAYS_IN[unit] - 1))
-    size = {"month": 1, "quarter": 3, "year": 12}[unit]
+    size = _MONTHS_IN[unit]
     return months_from(day.year, (day.month - 1) // size * size + 1 + steps * size, size)
 
 
@@ -190,6 +201,11 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (r"first half of MONTHYEAR?", lambda parts, anchors: When(window=15, relative=True)),
     (rf"(?P<number>{'|'.join(_ORDINALS)})[ -](?P<part>quarter|half)YEAR?", _part_of_year),
     (r"(?:first|same) COUNT (?P<unit>day|week)s (?:of|in) MONTHYEAR?", _days),
+    (
+        r"(?:(?:in|over) the )?(?:COUNT )?UNITs? (?:end(?:ed|ing)|(?<=s )to|(?<=week )(?P<opening>of|starting|beginning|commencing)) "
+        r"(?:DAY )?MONTH(?: (?P<last>[0-3]?\d)\b)?YEAR?",
+        _ending,
+    ),
     (r"first COUNT months(?: of the year)?YEAR?", _opening_months),
     (r"(?:days )?DAY(?:UNTIL)?(?: of |\.? |-)MONTHYEAR?", _days),
     (r"MONTH DAY(?:UNTIL)?(?![.,]\d{1,3}\b| ?%| (?:units|orders|million))YEAR?", _days),
@@ -201,6 +217,7 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (r"UNIT[ -](?:over|on)[ -](?:day|week|month|quarter|year)", _lag),
     (r"(?P<letter>[yqmw])[o/][yqmw]", _lag),
     (r"(?:(?:last|past|trailing|first|previous|prior|same|these|those|over the|in the) COUNT|past)[ -]UNITs?", _window),
+    (r"(?:over|in) COUNT (?P<unit>week|month|quarter|year)s", _window),
     (r"(?<=over the )last UNIT", _window),
     (r"(?P<word>this|current|last|next|coming) UNIT", _relative),
     (r"UNIT[ -]to[ -]date", _relative),

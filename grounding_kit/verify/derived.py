@@ -46,12 +46,18 @@ def pairs(subject: Subject, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
     found = False
     for fact in figures(subject, evidence):
         others = _named_others(fact, against, subject, evidence) if is_named else _earlier(fact, lags, evidence)
+        if fact.scope.period is None and not is_named and any(map(_outlasts_a_day, subject.periods)):
+            continue
         for other in others:
             found = True
             yield fact, other
     if not found and not is_named and not lags:
         for rows in timelines(subject, evidence):
             yield rows[-1], rows[0]
+
+
+def _outlasts_a_day(period: Period) -> bool:
+    return bool(period.when.window) or any(span.length > 1 for span in period.when.spans)
 
 
 def _with_ends(subject: Subject) -> Subject:
@@ -128,7 +134,7 @@ def _fills(rows: list[Fact], subject: Subject) -> bool:
 
 def _adds_up(rows: list[Fact], evidence: Evidence) -> bool:
     first = rows[0]
-    if len({(row.names, row.unit) for row in rows}) > 1 or first.unit == units.PERCENT or first.scope.snapshot:
+    if len({(row.names, row.unit) for row in rows}) > 1 or first.unit == units.PERCENT or (first.scope.snapshot and first.scope.in_series):
         return False
     return evidence.sums_to_total(first) if evidence.has_total(first) else not first.names & (words.QUALIFIERS | {"price"})
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from grounding_kit.verify import words
 from grounding_kit.verify.amounts import scan_amounts
-from grounding_kit.verify.dates import Days, read_day, scan_dates
+from grounding_kit.verify.dates import DAYS_IN, Days, read_day, scan_dates
 from grounding_kit.verify.facts import MAX_DEPTH, Fact, Key, read_facts
 from grounding_kit.verify.plain import LINK, SENTENCE_END
 
@@ -48,8 +48,8 @@ class Evidence:
         self._by_size = sorted(self.facts, key=_size)
         self.years = {year for year, _ in self.by_month}
         self.units = {fact.unit for fact in self.facts if fact.unit}
-        self.measures = {fact.names for fact in self.facts if fact.role != "count"}
-        self.measure_words = frozenset().union(*self.measures)
+        self.measures = {(fact.names, fact.unit) for fact in self.facts if fact.role != "count"}
+        self.measure_words = frozenset().union(*(names for names, _ in self.measures))
 
     def _index(self, fact: Fact) -> None:
         scope = fact.scope
@@ -161,6 +161,10 @@ class Evidence:
         return set().union(*self.dimensions.values())
 
     @cached_property
+    def dimension_keys(self) -> set[Key]:
+        return set(filter(None, map(words.stems, self.dimension_names)))
+
+    @cached_property
     def dimension_words(self) -> frozenset[str]:
         return words.name_words(" ".join(self.dimension_names)) | ({"stock", "share"} if self.tickers else set())
 
@@ -197,9 +201,9 @@ class Evidence:
 
     @cached_property
     def phrase_lengths(self) -> dict[str, list[int]]:
-        """For a first word, the lengths of the labels, sources and notes that start with it, longest first."""
+        """For a first word, the lengths of the labels, dimensions and sources that start with it, longest first."""
         lengths: dict[str, set[int]] = defaultdict(set)
-        for key in (*self.dimensions, *self.sources, *self.notes):
+        for key in (*self.dimensions, *self.dimension_keys, *self.sources):
             if len(key) <= _MAX_PHRASE_WORDS:
                 lengths[key[0]].add(len(key))
         return {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}
@@ -230,6 +234,15 @@ class Evidence:
         """The figures of the question and the calls, which may be repeated but prove nothing."""
         echoes = [str(payload.get(key, "")) for payload in self.payloads for key in ("arguments", "error", "suggestions")]
         return {abs(amount.value) for text in (self.question, *echoes) for amount in scan_amounts(text)}
+
+    @cached_property
+    def durations(self) -> dict[int, list[int]]:
+        """By payload, the lengths in days that it gives, such as a calculator's `years`."""
+        found: dict[int, list[int]] = defaultdict(list)
+        for fact in self.headlines:
+            if fact.unit in DAYS_IN:
+                found[fact.scope.payload].append(int(fact.value * DAYS_IN[fact.unit]))
+        return found
 
     @cached_property
     def has_filters(self) -> bool:

@@ -10,9 +10,10 @@ from typing import Any, Literal
 
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.verify import units, words
-from grounding_kit.verify.dates import Days, When, read_day, scan_dates
+from grounding_kit.verify.dates import Days, When, months_from, read_day, scan_dates
 
 MAX_DEPTH = 32
+_MOST_NAME_WORDS = 6
 Role = Literal["value", "change", "share", "count", "input"]
 Key = tuple[str, ...]
 """A label's words, in the form in which they are compared."""
@@ -52,6 +53,8 @@ class Scope:
     """Whether the period is a row's own."""
     compared: Days | None = None
     """For a change, the period it is from. For an earlier value, the period it is set against."""
+    baseline: tuple[Days, Days] | None = None
+    """The payload's own period, and the one it is compared with."""
     prior: bool = False
     in_row: bool = False
 
@@ -162,7 +165,7 @@ def _described(data: Mapping[str, Any], scope: Scope) -> Scope:
         told["as_of"] = as_of
     if isinstance(data.get("metric"), str):
         told["metric"] = data["metric"]
-    if isinstance(unit := data.get("currency") or data.get("unit"), str):
+    if isinstance(unit := data.get("unit") or data.get("currency"), str):
         told["unit"] = unit if unit in units.MINOR_CURRENCIES else units.unit_named(unit) or unit
     if day := read_day(data.get("snapshot_date")):
         told["snapshot"] = day
@@ -170,6 +173,8 @@ def _described(data: Mapping[str, Any], scope: Scope) -> Scope:
         told["period"] = period
         stated = data.get("period")
         told["partial"] = isinstance(stated, Mapping) and bool(stated.get("partial"))
+        if isinstance(other := data.get("comparison"), Mapping) and (earlier := _span(other.get("period"))):
+            told["baseline"] = (period, earlier)
     if data.get("provisional") is True or data.get("partial") is True:
         told["partial"] = True
     if not scope.in_row and (filters := _choices(data.get("where")) | _names_itself(data)):
@@ -189,7 +194,8 @@ def _names_itself(data: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
 
 
 def _is_name(key: str, text: str, data: Mapping[str, Any]) -> bool:
-    return number(text) is None and key != "range" and not (key == "label" and "metric" in data)
+    is_prose = text.count(" ") >= _MOST_NAME_WORDS or key == "summary"
+    return number(text) is None and not is_prose and key != "range" and not (key == "label" and "metric" in data)
 
 
 def _span(data: Any) -> Days | None:
@@ -279,9 +285,11 @@ def _keyed(key: str, scope: Scope) -> Scope | None:
     """The scope under a key that is a group or a period, as in {"EMEA": 5} or {"2026-03": 5}."""
     if timing := _timing("year" if key.isdigit() else "", key, {}, scope):
         return replace(scope, in_row=True, **timing)
-    if key[:1].islower() or key[:1].isdigit() or words.name_words(key) & (words.MEASURES | words.GENERIC | _CHANGES):
+    parent = scope.path.rpartition(".")[2]
+    is_field = not key[:1].isupper() or words.name_words(key) & (words.MEASURES | words.GENERIC | _CHANGES)
+    if is_field and (scope.in_row or not parent.startswith("by_")):
         return None
-    return replace(scope, in_row=True, labels={**scope.labels, scope.path or "name": key})
+    return replace(scope, in_row=True, labels={**scope.labels, parent.removeprefix("by_") or "name": key})
 
 
 def _nested(key: str, item: Mapping[str, Any], scope: Scope, names: frozenset[str]) -> tuple[Scope, frozenset[str]]:
@@ -289,9 +297,9 @@ def _nested(key: str, item: Mapping[str, Any], scope: Scope, names: frozenset[st
         return keyed, names
     inner = replace(scope, path=f"{scope.path}.{key}")
     if key == "comparison" or words.name_words(key) == {"prior"}:
-        earlier = {"period": _span(item.get("period")), "compared": scope.period, "snapshot": None}
+        earlier = {"period": _compared_period(item, scope), "compared": scope.period, "snapshot": None}
         return replace(inner, prior=True, **earlier), names  # type: ignore[arg-type]
-    return inner, names | words.name_words(key) - _STRUCTURE - {"input"}
+    return inner, names if key.startswith("by_") else names | words.name_words(key) - _STRUCTURE - {"input"}
 
 
 def _fact(key: str, value: Decimal, siblings: Mapping[str, Any], scope: Scope, names: frozenset[str]) -> Fact:
@@ -344,7 +352,29 @@ def _dated(key: str, role: Role, siblings: Mapping[str, Any], scope: Scope) -> S
     if "prior" in own or (own >= {"last", "close"} and "price" in siblings):
         scope = replace(scope, prior=True, compared=scope.period, period=None, partial=False)
     if day := read_day(siblings.get(f"{key}_date") or (scope.prior and siblings.get("prior_date"))):
-        return replace(scope, period=Days(day, day), partial=False)
+        spans = own & {"high", "low"} and scope.period
+        return replace(scope, snapshot=day) if spans else replace(scope, period=Days(day, day), partial=False)
+    if own & {"high", "low"} and (day := _day_of_bar(siblings[key], siblings.get("bars"))):
+        return replace(scope, snapshot=day)
     if role == "change" and scope.as_of and not scope.period and "price" in siblings:
         return replace(scope, period=Days(scope.as_of, scope.as_of))
     return scope
+
+
+def _day_of_bar(value: Any, bars: Any) -> date | None:
+    rows = (bar for bar in _listed(bars) if isinstance(bar, Mapping))
+    return next((read_day(bar.get("date")) for bar in rows if value in bar.values()), None)
+
+
+def _compared_period(comparison: Mapping[str, Any], scope: Scope) -> Days | None:
+    """A row's comparison goes back as far as its payload's does."""
+    if stated := _span(comparison.get("period")):
+        return stated
+    if not (scope.baseline and scope.period):
+        return None
+    whole, earlier = scope.baseline
+    if not scope.in_series:
+        return earlier
+    months = (whole.start.year - earlier.start.year) * 12 + whole.start.month - earlier.start.month
+    start, length = scope.period.start, scope.period.length
+    return months_from(start.year, start.month - months, round(length / 30)) if length > 27 else None

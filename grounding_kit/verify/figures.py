@@ -47,8 +47,9 @@ def read_figure(amount: Amount, statement: Statement, header: Clause | None, tex
     if move is None and not change:
         level, change, move = _inherited_role(amount, statement, header, before)
     is_loss = any(mention.kind == "loss" or {"loss"} & set(words.stems(mention.text)) for mention in [*before[-5:], *after[:2], *(header.mentions if header else ())])
-    change = change or any(mention.word == "lost" for mention in before)
-    return Figure(amount, level, change, move, is_loss, " ".join(mention.text for mention in after[:2]))
+    if not change and (verb := next((mention for mention in before if mention.word == "lost" or mention.kind == "add"), None)):
+        change, move = True, Cue("move", 1 if verb.kind == "add" else -1)
+    return Figure(amount, level, change, move, is_loss, " ".join(text[amount.end : amount.end + 40].split()[:2]))
 
 
 def _moving(mentions: list[Mention]) -> Cue | None:
@@ -67,7 +68,7 @@ def _role(amount: Amount, before: list[Mention], after: list[Mention], text: str
     trailing = [mention for mention in after if not isinstance(mention.what, Amount)]
     if (move := _moving(trailing)) and move != Cue("move", 0):
         is_verb = any(mention.word.endswith(("ed", "ell", "ose", "rew", "up", "down")) or mention.word in ("was", "is") for mention in trailing)
-        return is_verb, True, move
+        return is_verb or move.pivot, True, move
     return True, False, None
 
 
@@ -96,6 +97,19 @@ def find(figure: Figure, readings: list[Subject], evidence: Evidence) -> Finding
         if "future" not in subject.cues and (fact := _worked_out(figure, subject, evidence)):
             return Finding(fact)
     return Finding(reason=_reason(figure, readings[0], evidence))
+
+
+def find_range(ends: list[Figure], readings: list[Subject], evidence: Evidence) -> list[Finding]:
+    """Its ends are two figures of the evidence, or one figure lies between them."""
+    found = [find(end, [subject.cued("range") for subject in readings], evidence) for end in ends]
+    if all(finding.fact for finding in found) and found[0].fact is not found[1].fact:
+        return found
+    low, high = (replace(end, amount=replace(end.amount, hedge=hedge)) for end, hedge in zip(ends, ("over", "under"), strict=True))
+    inside = [find(end, [replace(subject, cues=subject.cues - {"range"}) for subject in readings], evidence) for end in (low, high)]
+    is_narrow = abs(high.amount.value) <= 2 * abs(low.amount.value)
+    if is_narrow and inside[0].fact and inside[1].fact and inside[0].fact.value == inside[1].fact.value and not inside[0].fact.scope.in_series:
+        return inside
+    return found if not all(finding.fact for finding in found) else [Finding(reason=f"{found[0].fact} is outside this range.")] * 2
 
 
 def _objection(figure: Figure, fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
@@ -166,6 +180,8 @@ def _miscast(figure: Figure, fact: Fact, subject: Subject) -> str | None:
     if fact.role == "count":
         counted = words.name_words(figure.noun) & fact.names or figure.amount.unit in fact.names
         return None if counted else "it is a count of rows"
+    if fact.role == "input":
+        return None
     if fact.role == "change":
         return None if figure.as_change else "the text gives it as a level"
     if not figure.as_level and not fact.is_move:

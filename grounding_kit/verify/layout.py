@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from grounding_kit.verify.plain import LIST_MARKER, blanked, plain
+from grounding_kit.verify.plain import LIST_MARKER, blanked, find_amounts, plain
 
 _RULE = re.compile(r"[ |:+=-]*")
 _HEADING = re.compile(r" *(#{1,6}) ")
@@ -35,7 +35,12 @@ def read_lines(text: str) -> Iterator[Line]:
         if _RULE.fullmatch(line.strip()):
             in_table = in_table and bool(line.strip())
         elif "|" in line and (in_table or _opens_table(line, written[place + 1 : place + 2])):
-            yield Line("row" if in_table else "header", _cells(line, start))
+            ruled = place + 1 < len(written) and "-" in written[place + 1] and _RULE.fullmatch(written[place + 1].strip())
+            if not in_table:
+                is_header = bool(ruled or not find_amounts(line))
+                yield Line("header", _cells(line, start) if is_header else [])
+            if in_table or not is_header:
+                yield Line("row", _cells(line, start))
             in_table = True
         else:
             in_table = False
@@ -44,7 +49,7 @@ def read_lines(text: str) -> Iterator[Line]:
 
 
 def _opens_table(line: str, following: list[str]) -> bool:
-    return any("|" in other and (line.lstrip().startswith("|") or _RULE.fullmatch(other.strip())) for other in following)
+    return line.lstrip().startswith("|") or any("|" in other and _RULE.fullmatch(other.strip()) for other in following)
 
 
 def _cells(line: str, start: int) -> list[Piece]:

@@ -48,6 +48,10 @@ class Measure:
     name: str
     meanings: tuple[frozenset[str], ...]
 
+    @property
+    def known(self) -> bool:
+        return all(self.meanings)
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -73,12 +77,16 @@ _AS_OF = re.compile(
     re.IGNORECASE,
 )
 _RATIO = re.compile(
-    rf"\b(?:(?P<multiple>{'|'.join(MULTIPLES)})(?![- ](?:digit|check|count))|(?<!first )(?<!second )(?<!the )(?:a |one[ -])?half(?![ -](?:a |year))"
+    rf"\b(?:(?P<multiple>{'|'.join(MULTIPLES)})(?![- ](?:digit|check|count))|(?<!first )(?<!second )(?<!the )(?<!and )(?<!and a )(?:a |one[ -])?half(?![ -](?:a |year))"
     rf"|(?P<count>a|one|two|three|four)[ -](?P<part>{'|'.join(FRACTIONS)})s?(?! of a | ago| earlier| of (?:growth|decline)))\b",
     re.IGNORECASE,
 )
 _TERM = re.compile(r"\b(\d{1,3})[- ]?(?:day|week|month|year|d|w|y)\b(?= +(?:\w+ )?(?:average|sma|ma|high|low)\b)", re.IGNORECASE)
-_ORDINAL_COUNT = re.compile(rf"\b(?:top|bottom) (\d+|{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
+_FEW = rf"\d\d?|{'|'.join(NUMBER_WORDS)}"
+_TOP_FEW = re.compile(
+    rf"\b(?:(top|bottom)[ -]({_FEW})|(?<=the )({_FEW}) (largest|biggest|top|best|highest|leading|smallest|lowest))\b",
+    re.IGNORECASE,
+)
 
 
 def read_mentions(text: str, evidence: Evidence, *, figures_only: bool = False) -> list[Mention]:
@@ -112,7 +120,12 @@ def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
             key = tuple(stems[place : place + length])
             start, end = tokens[place].start(), tokens[place + len(key) - 1].end()
             if key in evidence.dimensions and _is_label(key, text, start, end, evidence):
+                spelling = evidence.spellings[key]
+                start -= spelling[0] == text[start - 1 : start] == "("
+                end += spelling[-1] == text[end : end + 1] == ")"
                 yield Mention(start, end, text[start:end], group_of(text[start:end], {key}, evidence))
+            elif key in evidence.dimension_keys and _is_dimension(stems[max(0, place - 1) : place], stems[place + length : place + length + 1], evidence):
+                yield Mention(start, end, text[start:end], Cue("dimension"))
             elif key in evidence.sources and len(key) > 1:
                 yield Mention(start, end, text[start:end], Cue("source"))
             else:
@@ -120,6 +133,11 @@ def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
             size = length
             break
         place += size
+
+
+def _is_dimension(before: list[str], after: list[str], evidence: Evidence) -> bool:
+    """As in "by customer" and "order priority High", where the same words alone might name a measure."""
+    return before == ["by"] or (before in (["for"], ["and"], ["excluding"]) and any(word in evidence.phrase_lengths for word in after))
 
 
 def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> bool:
@@ -137,6 +155,9 @@ def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> 
         return introduced or is_code or (is_name and bare) or (heads_line and (len(key) == 1 or ":" in after))
     if len(key) == 1 and (key[0] in words.PLAIN or key in CUES or key[0] in evidence.measure_words):
         opens = not before.strip() or before.rstrip()[-1] in ".!?"
+        is_content = key[0] not in evidence.measure_words and key not in CUES and len(written) > 3
+        if opens and written == spelling and is_content and not re.match(r",| (?:the|a|an|we|it)\b", after):
+            return True
         if written.islower() or (opens and not written.isupper()) or written == "A":
             named_kind = bool(set(words.stems(after)[:1]) & (evidence.dimension_words | evidence.measure_words))
             verb = bool(re.match(r" +(?:\w+ed|had|was|has|made|sold|led|is)\b", after))
@@ -150,9 +171,9 @@ def _terms(text: str, evidence: Evidence) -> Iterator[Mention]:
     for found in _TERM.finditer(text):
         if found[1] in evidence.measure_words or any(word.isdigit() for word in evidence.measure_words) or "52" in found[1]:
             yield Mention(*found.span(), found[0], Measure(found[0], (evidence.measure_words & {found[1]},)))
-    for found in _ORDINAL_COUNT.finditer(text):
-        count = int(found[1][:6]) if found[1].isdigit() else NUMBER_WORDS[found[1].lower()]
-        yield Mention(*found.span(), found[0], Cue("rank", 1 if found[0][0] in "tT" else -1, place=-count))
+    for found in _TOP_FEW.finditer(text):
+        end, few = (found[1] or found[4]).lower(), (found[2] or found[3]).lower()
+        yield Mention(*found.span(), found[0], replace(CUES[end,], place=-(NUMBER_WORDS.get(few) or int(few.replace("zero", "0")))))
 
 
 def _ratios(text: str, evidence: Evidence) -> Iterator[Mention]:
@@ -211,7 +232,8 @@ def _is_mere_word(amount: Amount, text: str, evidence: Evidence) -> bool:
         return False
     if amount.currencies or (amount.unit and amount.unit not in ("day", "week", "month", "year")):
         return False
-    if amount.unit or re.search(r"(?i)\b(?:the|these|those|other|remaining) $", text[max(0, amount.start - 10) : amount.start]):
+    some = "the|these|those|other|remaining" if amount.value == 2 else "these|those|other|remaining"
+    if amount.unit or re.search(rf"(?i)\b(?:{some}) $", text[max(0, amount.start - 10) : amount.start]):
         return amount.unit not in evidence.measure_words
     following = re.match(r" +(\w+)", text[amount.end : amount.end + 30])
     noun = words.stem(following[1]) if following else "in"
@@ -219,25 +241,23 @@ def _is_mere_word(amount: Amount, text: str, evidence: Evidence) -> bool:
 
 
 def _phrases(mentions: list[Mention], evidence: Evidence) -> Iterator[Mention]:
-    """Give plain words their meaning as cues and measures."""
+    """Give plain words their meaning as cues and measures. One word may be both, as "average" is."""
     spelt = [mention.word if mention.what is None else "" for mention in mentions]
     place = 0
     while place < len(mentions):
         mention = mentions[place]
-        size = next((n for n in (4, 3, 2, 1) if tuple(spelt[place : place + n]) in CUES), 0)
-        size = min(size, len(mentions) - place)
-        measure = _measure(mention, evidence) if mention.what is None and size <= 1 else None
-        if size:
-            cue = CUES[tuple(spelt[place : place + size])]
-            if cue.kind == "rank" and place and spelt[place - 1] in ORDINALS:
-                cue = replace(cue, place=ORDINALS[spelt[place - 1]])
-            if not measure or cue.kind not in ("rank", "future", "if", "end"):
-                yield Mention(mention.start, mentions[place + size - 1].end, " ".join(spelt[place : place + size]), cue)
-        if measure and (not size or all(measure.meanings)):
+        phrase = next((phrase for size in (4, 3, 2, 1) if (phrase := tuple(spelt[place : place + size])) in CUES), ())
+        measure = _measure(mention, evidence) if mention.what is None and len(phrase) <= 1 else None
+        cue = CUES.get(phrase)
+        if cue and cue.kind == "rank" and place and spelt[place - 1] in ORDINALS:
+            cue = replace(cue, place=ORDINALS[spelt[place - 1]])
+        if measure and (not cue or measure.known):
             yield replace(mention, what=measure)
-        elif not size or (measure and cue.kind in ("rank", "future", "if", "end")):
+        if cue and not (measure and measure.known and cue.kind in ("rank", "future", "if", "end")):
+            yield Mention(mention.start, mentions[place + len(phrase) - 1].end, " ".join(phrase), cue)
+        if not cue and not measure:
             yield mention
-        place += max(size, 1)
+        place += len(phrase) or 1
 
 
 def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
@@ -247,7 +267,12 @@ def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
         forms = forms or {word[:-1], word[:-2], word[:-3]} & evidence.measure_words - words.GENERIC
     if meanings := (forms - _GLUE or words.family(word)) & evidence.measure_words:
         return Measure(mention.text, (frozenset(meanings),))
+    if word in _BASES and _BASES & evidence.measure_words:
+        return Measure(mention.text, (frozenset(),))
+    if word == mention.word and word in evidence.topic_words:
+        return None
     return Measure(mention.text, (frozenset(),)) if word in words.MEASURES - words.VERB_MEASURES else None
 
 
+_BASES = frozenset({"net", "gross", "operating"})
 _GLUE = frozenset("of on in per to by at for and the a from total day month year week time last first".split())

@@ -7,22 +7,21 @@ from dataclasses import replace
 from grounding_kit.verify import units, words
 from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.evidence import Evidence
+from grounding_kit.verify.facts import Key
 from grounding_kit.verify.mentions import FULL_STOP, Group, Measure, Mention, Period, group_of
+from grounding_kit.verify.numerals import SCALES
 
 _NOTHING = Mention(0, 0, "", FULL_STOP)
 PREPOSITIONS = frozenset("in for at from on among of within across to by per".split())
 DETERMINERS = frozenset("the our your its their a an".split())
 _VERBS = frozenset("was were is are came stood reached totalled totaled hit had has made sold averaged : s".split())
 _WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+_DEPARTMENTS = frozenset({"marketing", "accounting", "shipping"})
 _ATTRIBUTIONS = frozenset("according source sources per via".split())
 
 
 def with_names(mentions: list[Mention], evidence: Evidence) -> list[Mention]:
-    named = [
-        _named(mentions, place, evidence) if mention.what is None and mention.text[0].isalpha() else mention
-        for place, mention in enumerate(mentions)
-    ]
-    return list(_merged(named))
+    return list(_merged([_named(mentions, place, evidence) for place in range(len(mentions))]))
 
 
 def _at(mentions: list[Mention], place: int) -> Mention:
@@ -32,7 +31,11 @@ def _at(mentions: list[Mention], place: int) -> Mention:
 def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     mention = mentions[place]
     word = words.stem(mention.text)
-    if word not in evidence.topic_words and (keys := evidence.aliases.get(word)):
+    if _is_foreign(mention) and _narrows(mentions[max(0, place - 3) : place], word, evidence):
+        return replace(mention, what=Group(mention.text))
+    if mention.what is not None or not mention.text[0].isalpha():
+        return mention
+    if word not in evidence.topic_words and (keys := evidence.aliases.get(word) or _places(word, evidence)):
         return replace(mention, what=group_of(mention.text, keys, evidence))
     if _is_known(word, evidence):
         return mention
@@ -49,11 +52,23 @@ def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     return mention
 
 
+def _places(adjective: str, evidence: Evidence) -> set[Key]:
+    """The labels behind "European" or "northern"."""
+    nouns = [adjective.removesuffix(ending) for ending in ("n", "an", "ern", "ese") if adjective.endswith(ending) and len(adjective) > 4]
+    return {key for noun in nouns for key in evidence.aliases.get(noun) or {(noun,)} & evidence.dimensions.keys()}
+
+
+def _narrows(before: list[Mention], word: str, evidence: Evidence) -> bool:
+    """As "from new customers" does, where "from orders" only says what the data is."""
+    spelt = [mention.word for mention in before if mention.word not in DETERMINERS | {"all"}]
+    return "from" in spelt[-2:-1] and spelt[-1].isalpha() or ("from" in spelt[-1:] and word not in evidence.topic_words)
+
+
 def _is_known(word: str, evidence: Evidence) -> bool:
-    bases = {word, *(word.removesuffix(end) + e for end in ("ed", "ing", "er", "est") for e in ("", "e") if word.endswith(end))}
-    if bases & words.PLAIN - {"market"} or word == "market" or word in evidence.topic_words or word in _WEEKDAYS:
-        return True
-    return word.endswith("ly") and word != "italy" or units.unit_named(word) is not None
+    roots = {word.removesuffix(ending) + e for ending in ("ed", "ing", "er", "est") if word.endswith(ending) for e in ("", "e")}
+    is_plain = word in words.PLAIN or (bool(roots & words.PLAIN) and word not in _DEPARTMENTS)
+    is_adverb = word.endswith("ly") and word not in ("italy", "supply", "family", "assembly")
+    return is_plain or is_adverb or word in evidence.topic_words or word in _WEEKDAYS or word in SCALES or bool(units.unit_named(word))
 
 
 def _abbreviates(ticker: str, name: str) -> bool:

@@ -14,7 +14,7 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.figures import Finding, direction
 from grounding_kit.verify.mentions import Group, Period
-from grounding_kit.verify.subjects import Statement, Subject, own_subject
+from grounding_kit.verify.subjects import Statement, Subject
 
 Matched = Mapping[Clause, Fact]
 """The fact that each clause's amount was found to be."""
@@ -51,6 +51,8 @@ def _sides(subject: Subject) -> list[Subject]:
 
 def check_move(cue: Cue, statement: Statement, matched: Matched, evidence: Evidence) -> Finding:
     negated = "not" in statement.clause.cues
+    if "streak" in statement.clause.cues and not any(derived.timelines(replace(statement.readings[0], periods=()), evidence)):
+        return Finding(reason="No payload has a series that shows this.")
     if pair := _stated_pair(statement, matched):
         if _is_backwards(pair, statement):
             return Finding(reason=f"The evidence has {pair[0]} first, and {pair[1]} later.")
@@ -65,7 +67,7 @@ def check_move(cue: Cue, statement: Statement, matched: Matched, evidence: Evide
 
 def _moves(subject: Subject, statement: Statement, reached: Fact | None, evidence: Evidence) -> Iterator[list[Fact]]:
     """For each thing that is said to have moved, the facts that tell how."""
-    if "every" in subject.cues and not subject.groups[1:] or ("wide" in subject.cues and _names_rows(statement, evidence)):
+    if "every" in subject.cues and not subject.groups[1:] or ("wide" in subject.cues and names_rows(statement, evidence)):
         steps = [(later, earlier) for line in derived.timelines(subject, evidence) for earlier, later in pairwise(line)]
         rows = [] if steps else derived.rows(subject, evidence)
         steps += [(row, earlier) for row in rows for earlier in evidence.before(row)[:1]]
@@ -78,12 +80,20 @@ def _moves(subject: Subject, statement: Statement, reached: Fact | None, evidenc
         pairs = [(reached, earlier) for earlier in evidence.before(reached)[:1]]
     is_between = subject.against is not None and bool(subject.against.groups)
     stated = [] if is_between else [fact for fact in about(plain, evidence) if fact.is_move and fact.names.isdisjoint({"gain", "pnl"} if subject.against else ())]
-    if is_between and not subject.measures:
-        pairs = [pair for pair in pairs if pair[0].is_move] or pairs
-    yield stated + [change for pair in pairs[: 1 if stated or subject.measures else 8] for change in derived.changes(*pair)] if not stated else stated
+    if is_between and any("perform" in mention.word or "outpac" in mention.word for mention in statement.clause.mentions):
+        pairs = _paired_moves(subject, evidence) or pairs
+    yield stated or [change for pair in pairs[: 1 if subject.measures else 8] for change in derived.changes(*pair)]
 
 
-def _names_rows(statement: Statement, evidence: Evidence) -> bool:
+def _paired_moves(subject: Subject, evidence: Evidence) -> list[tuple[Fact, Fact]]:
+    """To outperform is to have the better return, not the higher price."""
+    own = replace(subject, cues=frozenset(), against=None)
+    sides = [own, replace(own, groups=subject.against.groups if subject.against else ())]
+    first, second = ([fact for fact in about(side, evidence) if fact.is_move and fact.unit == units.PERCENT] for side in sides)
+    return [(one, other) for one in first for other in second if one.key == other.key][:1]
+
+
+def names_rows(statement: Statement, evidence: Evidence) -> bool:
     return any(words.stem(mention.text) in evidence.dimension_words for mention in statement.clause.mentions)
 
 
@@ -107,7 +117,7 @@ def check_multiple(amount: Amount, statement: Statement, matched: Matched, evide
     stated = _stated_pair(statement, matched)
     ratios = [(stated[0], stated[0].value / stated[1].value)] if stated and stated[1].value else []
     for subject in statement.readings if not ratios else ():
-        ratios += _ratios(amount, _compared(subject, amount, clause), statement, evidence)
+        ratios += _ratios(amount, subject, statement, evidence)
     move = clause.cue("move")
     sense = move.what.sense if move and isinstance(move.what, Cue) and amount.value < 1 and "halv" not in amount.text else 0
     for fact, ratio in ratios:
@@ -117,19 +127,12 @@ def check_multiple(amount: Amount, statement: Statement, matched: Matched, evide
     return Finding(reason=found)
 
 
-def _compared(subject: Subject, amount: Amount, clause: Clause) -> Subject:
-    """In "twice APAC's" and "double Q2", the other side follows with no joining word."""
-    after = own_subject(Clause("pivot", [mention for mention in clause.mentions if mention.start >= amount.end]))
-    if subject.against or amount.text.lower().endswith(("ed", "ing")) or not after.groups + after.periods:
-        return subject
-    before = own_subject(Clause("start", [mention for mention in clause.mentions if mention.end <= amount.start]))
-    return replace(subject, groups=before.groups or tuple(g for g in subject.groups if g not in after.groups), periods=before.periods, against=after)
 
 
 def _ratios(amount: Amount, subject: Subject, statement: Statement, evidence: Evidence) -> Iterator[tuple[Fact, Decimal]]:
     against = subject.against or Subject()
     is_verb = amount.text.lower().endswith(("ed", "ing")) or statement.clause.cue("move")
-    of_whole = statement.baseline is None or statement.baseline.clause.opening_word == "of"
+    of_whole = statement.baseline is None or statement.baseline.clause.opening_word in ("of", "times")
     if amount.value < 1 and not is_verb and of_whole and not (against.groups and subject.groups):
         part = replace(subject, periods=subject.periods or against.periods, measures=subject.measures or against.measures, groups=subject.groups or against.groups)
         shares = [(share, share.value / 100) for share in derived.shares(part, evidence)]
@@ -184,7 +187,7 @@ def _ranked_fact(subject: Subject, stated: Fact | None, evidence: Evidence) -> F
     facts = derived.figures(subject, evidence) or [fact for fact in about(replace(subject, cues=frozenset()), evidence) if fact.is_move]
     if stated and (stated.role == "value" and (stated.scope.in_row or not facts) or not facts):
         return stated
-    return next((fact for fact in facts if fact.scope.in_row), facts[0] if facts else None)
+    return min(facts, key=lambda fact: (not fact.scope.in_row, fact.unit is None), default=None)
 
 
 def _rank(fact: Fact, cue: Cue, subject: Subject, clause: Clause, evidence: Evidence) -> list[int] | None:
@@ -195,6 +198,8 @@ def _rank(fact: Fact, cue: Cue, subject: Subject, clause: Clause, evidence: Evid
     is_cut = payload.get("truncated") or payload.get("group_count", 0) > len(evidence.series[fact.series])
     peers = _peers(fact, subject, clause, evidence)
     move = clause.cue("move", "change")
+    if "ever" in clause.cues and not fact.scope.in_row:
+        return None
     if (is_cut and (cut_from == "top") != (sense > 0)) or (len(peers) < 2 and not cut_from):
         return None
     if not move or not isinstance(move.what, Cue):

@@ -102,7 +102,9 @@ def _measures(mentions: list[Mention]) -> tuple[Measure, ...]:
 
     if len(figures) > 1 and len(found) == len(figures):
         return tuple(measure for _, measure in found)
-    return tuple(measure for _, measure in sorted(found, key=distance)[:1])
+    nearest = [measure for _, measure in sorted(found, key=distance)[:1]]
+    foreign = [measure for place, measure in found if place < figure and not measure.known and not qualifies(place)]
+    return tuple(dict.fromkeys(nearest + foreign[-1:]))
 
 
 def read_sentence(clauses: list[Clause], context: Context) -> list[Statement]:
@@ -162,7 +164,7 @@ def _readings(own: Subject, clause: Clause, bases: list[Subject], frame: Subject
         own = own.cued(*parent.readings[0].cues & (_CARRIED_CUES | ({"baseline", "prior", "same"} if clause.opener != "to" else set())))
     if clause.opener == "pivot":
         own = own.cued("baseline") if not own.groups or own.periods else own
-    if clause.opener == "to" or clause.opening_word == "from":
+    if clause.opener == "to" or clause.opening_word == "from" or (clause.cue("move") and any(m.word == "to" for m in clause.mentions)):
         own = own.cued("endpoint")
     readings = [reading for base in bases for reading in _over(own, clause, base, frame, parent)]
     yield from readings
@@ -186,6 +188,8 @@ def _over(own: Subject, clause: Clause, base: Subject, frame: Subject, parent: S
     if parent and clause.amounts and parent.clause.amounts and not own.measures and _changes_kind(clause, parent.clause):
         yield own.within(replace(base, measures=()))
     if own.groups and parent and clause.opener not in ("open", "pivot", "to") and (parent.clause.amounts or parent.clause.cue("move", "rank")):
+        yield own.within(replace(base, groups=frame.groups))
+    if own.measures and clause.opener in ("and", "stop") and clause.mentions[0].word == "the":
         yield own.within(replace(base, groups=frame.groups))
     yield own.within(replace(base, against=None) if parent and parent.clause.amounts and clause.opener not in ("open", "to") else base)
 
@@ -222,6 +226,8 @@ def _compare(statements: list[Statement]) -> None:
             continue
         statement.baseline = other
         against = own_subject(other.clause)
+        if against.groups and against.periods and not statement.readings[0].periods:
+            statement.readings = [replace(reading, periods=against.periods) for reading in statement.readings]
         later = own_subject(statement.target.clause) if statement.target else Subject()
         statement.readings = [replace(reading, against=against if against.groups + against.periods + against.measures or not reading.against else reading.against) for reading in statement.readings]
         if later.periods and not statement.clause.all(Period) and not statement.clause.cue("range"):
@@ -235,6 +241,8 @@ def _date(statements: list[Statement]) -> None:
         as_ofs = tuple(statement.clause.all(AsOf)) or as_ofs
         if as_ofs and "baseline" not in statement.readings[0].cues:
             statement.readings = [replace(reading, as_ofs=reading.as_ofs or as_ofs) for reading in statement.readings]
+        if statement.clause.opener in ("and", "stop") and statement.clause.amounts and statement.clause.all(Measure):
+            as_ofs = ()
 
 
 def topic(statements: Iterable[Statement]) -> Subject:

@@ -11,7 +11,7 @@ WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
     """One form for a word's cases, accents and plural."""
-    word = fold(word)
+    word = re.sub("is(?=ed$|ation)", "iz", fold(word))
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
         return word
     if word.endswith("ies"):
@@ -66,12 +66,14 @@ _FAMILIES = [
     for family in (
         "revenue sales turnover takings receipts",
         "units quantity volume items pieces sales sold",
+        "revenue sales sold",
         "orders transactions purchases sales",
-        "profit earnings income loss pnl",
+        "profit earnings income loss pnl profitable unprofitable",
         "gain loss pnl profit",
         "cost costs spend spending spent expenses expenditure bill charges outlay opex",
         "price close closing closed quote trading trades traded",
         "stock inventory hand",
+        "stock inventory units items",
         "headcount employees staff people workforce",
         "customers clients buyers shoppers accounts",
         "users visitors people",
@@ -109,7 +111,8 @@ VERB_MEASURES = _set("sold closed closing trading trades traded open opened open
 """These name a measure only where the evidence has it."""
 COUNTS = _set(
     "count number units quantity volume items orders transactions customers clients users visitors visits sessions "
-    "tickets headcount employees signups subscribers members shares requests errors rows clicks views incidents lots"
+    "tickets headcount employees signups subscribers members shares requests errors rows clicks views incidents lots "
+    "stock inventory"
 )
 SUMMED = COUNTS | _set("revenue sales profit cost spend expenses amount total refunds net gross")
 RATES = _set("rate ratio share margin conversion churn retention yield weight uptime growth return percent")
@@ -118,7 +121,7 @@ QUALIFIERS = _set("average median high low open target budget forecast drawdown"
 """A field whose name holds one of these is told apart from its siblings by it."""
 LOWER_IS_BETTER = _set(
     "cost spend expenses errors failures latency response churn attrition refunds complaints incidents defects "
-    "downtime debt loss emissions backlog unemployment cancellations wait"
+    "downtime debt loss emissions backlog unemployment cancellations wait time duration delay"
 )
 
 
@@ -166,6 +169,6 @@ PLAIN = _set(
     live intraday spot real local dollar currency money worth terms decline increase decrease drop fall rise growth
     peak trough dip jump gain swing pace momentum support resistance stop entry upside downside macro catalyst
     cautious caution tactical accumulate edge condition signal advice instrument research reversal trigger history
-    usd utc ytd yoy qoq mom kpi cfo ceo fyi nb na n eod sql api csv found not ticker symbol name rank adjusted
+    usd utc ytd yoy qoq mom kpi cfo ceo fyi nb na n eod sql api csv found not ticker symbol name rank adjusted blend consolidate
     """
 )

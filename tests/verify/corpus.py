@@ -1,0 +1,17 @@
+"""Model-written, model-labelled statements. Under `## EVIDENCE`, a line opens with + if it is true and - if not."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "statements"
+EVIDENCE = json.loads((FOLDER / "evidence.json").read_text("utf-8"), parse_float=Decimal)
+
+
+def statements(pattern="*.txt"):
+    for path in sorted(FOLDER.glob(pattern)):
+        for line in path.read_text("utf-8").splitlines():
+            if line.startswith("## "):
+                name = line[3:]
+            else:
+                yield name, line[2:].replace("\\n", "\n"), line[0] == "+"
