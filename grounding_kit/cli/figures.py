@@ -105,9 +105,7 @@ def _table(rows: list[Fields], fields: Fields) -> list[str]:
     first = len(fields["by"])
     lines = aligned([[*fields["by"], *columns, ""], *body], right=range(first, first + len(columns)))
     if fields["truncated"]:
-        lines.append(
-            f"({len(rows):,} of {fields['group_count']:,} shown)" if "group_count" in fields else "(more exist)"
-        )
+        lines.append(f"({len(rows):,} of {fields['group_count']:,} shown)")
     return lines
 
 

@@ -29,11 +29,13 @@ _DAYS_IN = {"day": (1, 1), "week": (7, 7), "month": (28, 35), "quarter": (89, 98
 class Pair:
     current: Period
     baseline: Period
-    shortened: bool = False
+    elapsed: date | None = None
+    """Where one of the two is not over: the last day of `current` that is compared."""
 
-    def explanation(self, frame: Frame) -> str:
-        current = Period(self.current.start, min(self.current.end, frame.last))
-        spans = " against ".join(f"{each.start} to {each.end}" for each in (current, self.baseline))
+    def explanation(self, elapsed: date) -> str:
+        spans = f"{self.current.start} to {elapsed} against {self.baseline.start} to {self.baseline.end}"
+        if self.baseline.end == self.baseline.whole.end and self.baseline.days <= (elapsed - self.current.start).days:
+            return f"The period compared with is shorter, so all of it is used: {spans}."
         return f"One period is not over, so equal elapsed spans are compared: {spans}."
 
 
@@ -70,8 +72,8 @@ def pair_up(period: Period, against: Against, frame: Frame, is_level: bool) -> P
     if isinstance(against, Period) and not is_level and (shorter := _elapsed(against, frame)) is not None:
         end = _as_far(against.start, shorter, current, frame)
         if end < (elapsed or current.end):
-            return Pair(current.until(end), against.until(shorter), shortened=True)
-    return Pair(period, baseline, shortened=elapsed is not None and baseline.end < baseline.whole.end)
+            return Pair(current.until(end), against.until(shorter), end)
+    return Pair(period, baseline, elapsed)
 
 
 def counterparts(
@@ -80,6 +82,8 @@ def counterparts(
     """For each bucket, the one before it or a year before it; in a named period, the one in the same position."""
     if isinstance(against, str):
         return [_counterpart(bucket, frame.unit(bucket.start, grain), against, frame, is_level) for bucket in buckets]
+    if not buckets:
+        return []
     before_data = len(frame.units(Period(frame.closed(pair.current).start, buckets[0].start), grain)) - 1
     others = frame.units(frame.closed(pair.baseline), grain)[max(before_data, 0) :]
     return [

@@ -75,7 +75,7 @@ class Breakdown:
             "rows": [self._row(key) for key in shown],
             "truncated": group_count > len(shown) or None,
             "ranking": grouping.count and ("bottom" if grouping.smallest else "top"),
-            "group_count": group_count if self._main.reading.is_counted else None,
+            "group_count": group_count,
         }
 
     def notes(self) -> list[str]:
@@ -133,10 +133,12 @@ class Breakdown:
             value = self.figures[key].value
             moment = (key[0] is None, key[0] or 0) if grouping.grain else ()
             size = value is None, sign * (value or Decimal(0))
-            names = [(label is None, label if label is not None else 0) for label in key[bool(grouping.grain) :]]
-            return (size, moment, str(names)) if grouping.count else (moment, size, str(names))
+            names = [(label is None, str(label)) for label in key[bool(grouping.grain) :]]
+            return (size, moment, names) if grouping.count else (moment, size, names)
 
-        return sorted(self.figures, key=rank)
+        return sorted(
+            (key for key, figure in self.figures.items() if figure.value is not None or not grouping.count), key=rank
+        )
 
     def _labels(self, key: Key) -> dict[str, Any]:
         grain, values = self._grouping.grain, iter(key[bool(self._grouping.grain) :])

@@ -142,4 +142,4 @@ class Catalog:
         dataset = self._definitions.sources[source]
         column = metric.column and find_column(metric.column, dataset.columns)
         unit = dataset.columns[column].unit if column else None
-        return ROW_CURRENCY if dataset.currency and unit != "%" else unit
+        return ROW_CURRENCY if dataset.currency and (unit is None or _is_currency(unit)) else unit

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from grounding_kit.errors import Refused
 from grounding_kit.metrics.definitions import Dataset, Described
 from grounding_kit.metrics.freshness import age_of
-from grounding_kit.metrics.inquiry import source_notes
 from grounding_kit.metrics.query import Scope
 from grounding_kit.metrics.state import SourceState, scoped_dimensions
 from grounding_kit.payload import Payload
@@ -24,7 +23,7 @@ def describe(store: "MetricStore", scope: Scope, today: date) -> Payload:
     coverages = [state.coverage(today) for state in states.values()]
     ages = [age_of(state, today) for state in states.values()]
     notes = [age.message for age in ages if age and age.status != "fresh"]
-    notes += [note for state in states.values() for note in source_notes(state, today)]
+    notes += [note for state in states.values() for note in state.notes(today)]
     return Payload(
         as_of=min((coverage.as_of for coverage in coverages), default=today.isoformat()),
         data_source=", ".join(dict.fromkeys(coverage.data_source for coverage in coverages)) or "grounding.yaml",

@@ -21,6 +21,8 @@ class Dialect:
     decimal_sum: str = "SUM({0})"
     percentile: str | None = None
     """Takes the fraction as `{1}`. Without it, rows are ranked with a window function."""
+    steps: str | None = None
+    """The number of `{1}`s (days or months) since the date `{2}`, divided by `{3}`."""
     checks_types: bool = True
     native: bool = True
     """Otherwise statements are written in standard SQL, and translated."""
@@ -36,6 +38,7 @@ DUCKDB = Dialect(
     "duckdb",
     text="CAST({0} AS VARCHAR)",
     utc="TIMESTAMPTZ '{0}+00'",
+    steps="DATE_DIFF('{1}', {2}, {0}) // {3}",
     # On a decimal, the interpolated value would be cut to the column's scale.
     percentile="QUANTILE_CONT(CAST({0} AS DOUBLE), {1})",
 )
@@ -45,6 +48,8 @@ _KNOWN = [
         "postgres",
         text="CAST({0} AS TEXT)",
         utc="TIMESTAMPTZ '{0}+00'",
+        # The sum of a `real` column would keep six digits. Adding a whole number widens it.
+        decimal_sum="SUM({0} + 0)",
         percentile="PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})",
     ),
     Dialect(
@@ -66,7 +71,7 @@ _KNOWN = [
         decimal_sum="ROUND(SUM(ROUND({0})) + SUM({0} - ROUND({0})), 15 - LENGTH(CAST(SUM(ABS({0})) AS INTEGER)))",
         checks_types=False,
     ),
-    Dialect("trino", utc="TIMESTAMP '{0} UTC'"),
+    Dialect("trino", utc="TIMESTAMP '{0} UTC'", steps="DATE_DIFF('{1}', {2}, {0}) / {3}"),
 ]
 
 

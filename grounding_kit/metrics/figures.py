@@ -1,7 +1,6 @@
 """From the parts that an engine returns to a metric's value, or the reason why it has none."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -10,11 +9,12 @@ from typing import Any
 from grounding_kit.errors import DataError
 from grounding_kit.metrics.catalog import COUNTS, Recipe
 from grounding_kit.metrics.formulas import divide, evaluate
-from grounding_kit.metrics.parts import ROWS, Part, fraction_of
+from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, fraction_of
 from grounding_kit.metrics.query import NoFigure
 
 Cell = Mapping[Part, Any]
 """The parts of one group. Empty where no row matched."""
+_MERGERS: dict[str, Callable[[list[Any]], Any]] = {"SUM": sum, "MIN": min, "MAX": max}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,18 @@ class Figure:
     problem: NoFigure | None = None
     currency: str | None = None
     snapshot_date: date | None = None
+
+
+def merged(cells: list[Cell], parts: Sequence[Part]) -> Cell:
+    """The parts of all the groups together: the same as reading their rows as one."""
+
+    def merge(part: Part) -> Any:
+        values = [cell[part] for cell in cells if cell[part] is not None]
+        if not part.kind.endswith("currency"):
+            values = [_exact(value, part.metric) for value in values]
+        return _MERGERS[MERGED_BY[part.kind]](values) if values else None
+
+    return {part: merge(part) for part in parts}
 
 
 def figure_of(recipe: Recipe, cell_of: Callable[[Recipe], Cell], snapshot_date: date | None = None) -> Figure:
@@ -93,8 +105,12 @@ def _without_values(leaf: Recipe, cell: Cell) -> Decimal:
 
 
 def _number(value: Any, metric: str) -> Decimal:
+    if not (number := _exact(value, metric)).is_finite():
+        raise NoFigure("undefined", f"{metric} is undefined: the rows hold NaN or infinity.")
+    return number
+
+
+def _exact(value: Any, metric: str) -> Decimal:
     if not isinstance(value, Decimal | int | float):
         raise DataError(f"The column of {metric} holds {value!r}, which is not a number. Correct that cell.")
-    if not math.isfinite(value):
-        raise NoFigure("undefined", f"{metric} is undefined: the rows hold NaN or infinity.")
     return Decimal(f"{value:.15g}" if isinstance(value, float) else value)

@@ -27,6 +27,13 @@ class Frame:
     last: date
     today: date
 
+    @classmethod
+    def of(cls, state: SourceState, today: date) -> "Frame | None":
+        coverage = state.coverage(today)
+        if state.dates and coverage.first and coverage.last:
+            return cls(state, state.dates, coverage.first, coverage.last, today)
+        return None
+
     def meant(self, period: Period, is_level: bool) -> Period:
         """A point in time is the latest snapshot by then for a level, and that one day for anything else."""
         if is_level and period.moment == "now":

@@ -227,11 +227,9 @@ def _same_part_of_year(reader: _Reader, words: str) -> Period | None:
 @_reads("(.+) (?:to date|so far)", "so far (.+)")
 def _so_far(reader: _Reader, words: str) -> Period | None:
     period = reader.read(words)
-    return Period(period.start, reader.today) if period and period.end < reader.today else _cut(period, reader.today)
-
-
-def _cut(period: Period | None, end: date) -> Period | None:
-    return period and period.until(end)
+    if period and period.end < reader.today:
+        return Period(period.start, reader.today)
+    return period and period.until(reader.today)
 
 
 @_reads("(?:last|past|previous|prior|trailing|rolling) COUNT ?(?:full |complete )?(?:UNITs?|([dwmqy]))")
@@ -330,6 +328,13 @@ def _week_around(reader: _Reader, relation: str, words: str) -> Period | None:
         return unit_at(day.start, "week", reader.months, reader.week_start)
     start = day.start - timedelta(6 if relation.startswith("end") else 0)
     return Period(start, start + timedelta(6))
+
+
+@_reads("(?:COUNT )?(?:fiscal |financial )?(month|quarter|half|year)s? (?:ended|ending) (?:on |in )?(.+)")
+def _ended(reader: _Reader, count: str | None, unit: str, words: str) -> Period | None:
+    if not (last := reader.read(words)):
+        return None
+    return between(add_months(last.end + DAY, -_count(count or "a") * MONTHS_IN[unit]), last.end, reader.months)
 
 
 @_reads("(first|last) (?:COUNT )?(day|week|month|quarter)s? (?:of|in) (.+)")

@@ -1,6 +1,5 @@
 """Running the statements for one metric over some days: its total, and a figure for each group."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -8,12 +7,13 @@ from typing import Any
 
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.metrics.catalog import Recipe
-from grounding_kit.metrics.figures import Cell, Figure, figure_of
+from grounding_kit.metrics.figures import Cell, Figure, figure_of, merged
 from grounding_kit.metrics.layouts import MOMENTS
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.query import NoFigure
 from grounding_kit.metrics.state import SourceState
-from grounding_kit.metrics.statements import Days, Filter, Selection, compile_selection
+from grounding_kit.metrics.statements import Days, Filter, Selection, Statement, compile_selection
+from grounding_kit.payload import dumps
 
 MAX_GROUPS = 250_000
 Key = tuple[Any, ...]
@@ -22,10 +22,6 @@ _SIZES = {
     **dict.fromkeys(["sum", "last"], "COALESCE({1}, 0)"),
     "avg": "{1} * 1e0 / NULLIF({2}, 0)",
 }
-
-
-class Outdated(Exception):
-    """What was remembered or assumed about the source turned out not to hold."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +38,7 @@ class Cells:
 
     total: Cell = field(default_factory=dict)
     groups: dict[Key, Cell] = field(default_factory=dict)
-    group_count: int | None = None
-    is_cut: bool = False
+    group_count: int = 0
     snapshots: dict[int | None, date] | None = None
     """For a level: the snapshot's date in each bucket, and under None in the whole."""
 
@@ -66,12 +61,7 @@ class Reading:
     @property
     def group_count(self) -> int:
         """Those that the engine left out included."""
-        return max(cells.group_count or 0 for cells in self.cells.values())
-
-    @property
-    def is_counted(self) -> bool:
-        """Whether the number of groups is known, which it is not after a cut with no totals."""
-        return not any(cells.is_cut and cells.group_count is None for cells in self.cells.values())
+        return max(cells.group_count for cells in self.cells.values())
 
     def has(self, key: Key) -> bool:
         return any(key in cells.groups for cells in self.cells.values())
@@ -96,13 +86,13 @@ class Reader:
     """Serves one query. `unconfirmed` says that a server's remembered coverage must be checked on the way."""
 
     def __init__(self, state: SourceState, recipe: Recipe, filters: list[Filter], today: date, unconfirmed: bool):
-        self.statements: list[str] = []
+        self._statements: list[Statement] = []
         self.notes: list[str] = []
         self._state = state
         self._recipe = recipe
         self._filters = filters
         self._today = today
-        self._unconfirmed = unconfirmed and state.dates is not None
+        self._unconfirmed = unconfirmed
 
     def read(
         self,
@@ -125,27 +115,34 @@ class Reader:
 
     def confirm(self) -> None:
         """Raises Outdated if the server's first or latest day is no longer the one remembered."""
-        if self._unconfirmed and self._state.dates:
-            first = self._state.dates.days[0]
-            self._total(Selection([ROWS], [(first, first)]))
         if self._unconfirmed:
-            raise Outdated
+            self._state.confirm(self._today)
+
+    def explanation(self) -> str:
+        """The SQL behind the figures, each statement with its parameters in a comment."""
+        return "\n".join(
+            f"{each.sql}; -- {dumps(each.parameters)}" if each.parameters else f"{each.sql};"
+            for each in self._statements
+        )
 
     def _read_flows(self, leaves: list[Recipe], wanted: Selection, cut: Cut | None) -> Cells:
         dialect = self._state.table.dialect
         wanted = replace(wanted, parts=[ROWS, *(part for leaf in leaves for part in parts_of(leaf, dialect))])
         if not (wanted.buckets or wanted.dimensions):
             return Cells(self._total(wanted))
-        if cut and self._recipe.formula is None:
-            size = _SIZES.get(self._recipe.definition.agg or "", "{1}")
-            if "below" not in (part.kind for part in wanted.parts):
-                wanted = replace(wanted, order=f"-({size})" if cut.smallest else size, limit=cut.count)
-        # SQLite's floats are made exact by rounding, which adding up the groups would undo.
-        merges = dialect.checks_types and all(part.kind in MERGED_BY for part in wanted.parts)
-        cells = self._groups(replace(wanted, totals=merges))
-        if not merges:
-            cells.total = self._total(replace(wanted, buckets=(), dimensions=(), order=None, limit=None))
+        cells = self._groups(self._ranked(wanted, cut) if cut else wanted)
+        if cells.group_count == len(cells.groups) and all(part.kind in MERGED_BY for part in wanted.parts):
+            cells.total = merged(list(cells.groups.values()), wanted.parts)
+        else:
+            cells.total = self._total(replace(wanted, buckets=(), dimensions=()))
         return cells
+
+    def _ranked(self, wanted: Selection, cut: Cut) -> Selection:
+        """The engine ranks what it can work out by itself. Formulas and interpolation are done here, on all groups."""
+        if self._recipe.formula is not None or _needs_ranks(wanted):
+            return wanted
+        size = _SIZES.get(self._recipe.definition.agg or "", "{1}")
+        return replace(wanted, order=f"-({size})" if cut.smallest else size, limit=cut.count, counted=True)
 
     def _read_level(self, leaf: Recipe, wanted: Selection) -> Cells:
         moments = self._snapshot_moments(leaf, wanted)
@@ -192,29 +189,21 @@ class Reader:
         if len(rows) > MAX_GROUPS:
             raise LimitExceeded(f"There are over {MAX_GROUPS:,} groups. Narrow the period, or add a filter.")
         parts, width = selection.parts, bool(selection.buckets) + len(selection.dimensions)
-        cells = Cells(groups={row[:width]: dict(zip(parts, row[width:], strict=False)) for row in rows})
-        cells.is_cut = len(rows) == selection.limit
-        if rows and selection.totals:
-            cells.group_count, *totals = rows[0][width + len(parts) :]
-            cells.total = dict(zip(parts, totals, strict=True))
-        return cells
+        groups: dict[Key, Cell] = {row[:width]: dict(zip(parts, row[width:], strict=False)) for row in rows}
+        return Cells(groups=groups, group_count=rows[0][-1] if rows and selection.counted else len(rows))
 
     def _total(self, selection: Selection) -> Cell:
-        dates = self._state.dates
-        plain = self._state.table.dialect.native and all(part.kind != "below" for part in selection.parts)
-        if not (self._unconfirmed and dates and plain):
-            return dict(zip(selection.parts, self._run(selection)[0], strict=True))
-        known = [dates.days[0], dates.latest_by(self._today), dates.days[-1]]
-        rows = self._run(replace(selection, edges=(dates.days[0], known[1] or dates.days[-1], self._today)))
-        day = self._state.rows.timeline.day
-        seen = [[day(row[place]) for row in rows if row[place] is not None] for place in (-3, -2, -1)]
-        if [min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)] != known:
-            raise Outdated
-        self._unconfirmed = False
-        return next((dict(zip(selection.parts, row, strict=False)) for row in rows if row[-4]), {})
+        if self._unconfirmed and self._state.dates and not _needs_ranks(selection):
+            row, self._unconfirmed = self._state.total_if_unchanged(selection, self._today), False
+            self._statements.append(self._state.compile(selection))
+        else:
+            [row] = self._run(selection)
+        return dict(zip(selection.parts, row, strict=False))
 
     def _run(self, selection: Selection) -> list[tuple[Any, ...]]:
-        statement = compile_selection(selection, self._state.layout_for(selection))
-        bound = f" -- {json.dumps(statement.parameters, default=str, ensure_ascii=False)}" * bool(statement.parameters)
-        self.statements.append(f"{statement.sql};{bound}")
+        self._statements.append(statement := self._state.compile(selection))
         return self._state.table.run(statement.sql, statement.parameters)
+
+
+def _needs_ranks(selection: Selection) -> bool:
+    return any(part.kind == "below" for part in selection.parts)

@@ -118,7 +118,7 @@ class Builder:
         return self._rollups[-1]
 
     def _keep_values(self, sizes: dict[str, int]) -> None:
-        self._execute(f"CREATE TABLE {VALUES_TABLE} (dimension VARCHAR, key VARCHAR, label VARCHAR, uses BIGINT)")
+        self._execute(f"CREATE TABLE {VALUES_TABLE} (dimension VARCHAR, key UBIGINT, label VARCHAR, uses BIGINT)")
         for name, size in sizes.items():
             column = self._rows.group(name)
             if size <= FEW_VALUES and column.type in ("text", "integer", "boolean"):
@@ -142,9 +142,9 @@ class Builder:
         counted = [compile_selection(Selection([ROWS], dimensions=[name]), self._rows).sql]
         counted += [f"SELECT {column.sql}, 0 FROM {self._table.lookup(join)}" for join in column.joins]
         self._execute(
-            f"INSERT INTO {VALUES_TABLE} SELECT {literal(name)}, {DUCKDB_KEY.format('value')}, value, SUM(uses) "
+            f"INSERT INTO {VALUES_TABLE} SELECT {literal(name)}, hash({DUCKDB_KEY.format('value')}), value, SUM(uses) "
             f"FROM ({' UNION ALL '.join(counted)}) AS counted(value, uses) WHERE value IS NOT NULL "
-            "GROUP BY value ORDER BY 2"
+            "GROUP BY value"
         )
 
 

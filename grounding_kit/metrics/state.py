@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from math import prod
@@ -14,8 +15,9 @@ from grounding_kit.metrics.catalog import Catalog, find_name
 from grounding_kit.metrics.coverage import Coverage, Dates, infer_grain, read_days
 from grounding_kit.metrics.definitions import Dataset, Definitions
 from grounding_kit.metrics.layouts import Rollup, SourceRows
+from grounding_kit.metrics.parts import ROWS
 from grounding_kit.metrics.query import Scope
-from grounding_kit.metrics.statements import Filter, Layout, Selection
+from grounding_kit.metrics.statements import Filter, Selection, Statement, compile_selection
 from grounding_kit.metrics.tables import Table
 from grounding_kit.metrics.values import Values
 from grounding_kit.sources.adapter import Snapshot
@@ -24,6 +26,10 @@ FACTS_TABLE = "_grounding_facts"
 _FEW_GROUPS = 50
 SERVER_MEMORY_SECONDS = 300
 """How long the values and days of a database server are remembered, unless a query shows them to have changed."""
+
+
+class Outdated(Exception):
+    """What was remembered or assumed about the source turned out not to hold."""
 
 
 def scoped_dimensions(dataset: Dataset, scope: Scope) -> dict[str, list[str]]:
@@ -87,7 +93,47 @@ class SourceState:
             remembered = self._coverage = today, self._cover(today)
         return remembered[1]
 
-    def own_date(self, today: date) -> tuple[date, str]:
+    def notes(self, today: date) -> list[str]:
+        """What every payload from this source must disclose."""
+        notes = list(self.snapshot.notes)
+        if (dates := self.dates) is None:
+            notes.append(f"The rows have no dates, so as_of is {self._own_date(today)[1]}.")
+        elif dates.days[-1] > (self.coverage(today).last or today):
+            notes.append(f"Some rows are dated in the future, up to {dates.days[-1]}. They do not move as_of.")
+        return notes
+
+    def is_empty(self) -> bool:
+        return not self.table.run(f"SELECT 1 FROM {self.table.rows([])} LIMIT 1")
+
+    def compile(self, selection: Selection) -> Statement:
+        """For the smallest rollup that can answer, or else for the source's own rows."""
+        rollup = next((rollup for rollup in self._rollups if rollup.answers(selection)), None)
+        return compile_selection(selection, rollup or self.rows)
+
+    def total_if_unchanged(self, selection: Selection, today: date) -> tuple[Any, ...]:
+        """Raises Outdated if the same scan shows the first or the latest day to differ from the one remembered."""
+        if (dates := self.dates) is None or not self.table.dialect.native:
+            raise Outdated
+        latest = dates.latest_by(today)
+        statement = compile_selection(
+            replace(selection, edges=(dates.days[0], latest or dates.days[-1], today)), self.rows
+        )
+        rows = self.table.run(statement.sql, statement.parameters)
+        seen = [[self.rows.timeline.day(row[at]) for row in rows if row[at] is not None] for at in (-3, -2, -1)]
+        if [min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)] != [
+            dates.days[0],
+            latest,
+            dates.days[-1],
+        ]:
+            raise Outdated
+        return next((row[:-4] for row in rows if row[-4]), ())
+
+    def confirm(self, today: date) -> None:
+        if self.dataset.time:
+            first = self.dates.days[0] if self.dates else today
+            self.total_if_unchanged(Selection([ROWS], [(first, first)]), today)
+
+    def _own_date(self, today: date) -> tuple[date, str]:
         """The date of a table whose rows have none, and where it comes from."""
         version = self.snapshot.version
         if self.snapshot.stated_date:
@@ -117,15 +163,12 @@ class SourceState:
             filters.append(Filter(name, [stored[label] for label in labels if label in stored]))
         return filters
 
-    def layout_for(self, selection: Selection) -> Layout:
-        return next((rollup for rollup in self._rollups if rollup.answers(selection)), self.rows)
-
     @cached_property
     def _rollups(self) -> list[Rollup]:
         return sorted((Rollup(**kept) for kept in self.facts.get("rollups", [])), key=lambda rollup: rollup.size)
 
     def _cover(self, today: date) -> Coverage:
         if (dates := self.dates) is None:
-            return Coverage(None, None, None, self.own_date(today)[0].isoformat(), self.snapshot.label)
+            return Coverage(None, None, None, self._own_date(today)[0].isoformat(), self.snapshot.label)
         last = dates.reach(dates.last_regular(today), today)
         return Coverage(dates.covered_by(dates.days[0])[0], last, dates.grain, last.isoformat(), self.snapshot.label)

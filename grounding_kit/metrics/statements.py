@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from typing import Any, Protocol
 
-from grounding_kit.metrics.calendars import DAY
-from grounding_kit.metrics.parts import MERGED_BY, Aggregate, Part
+from grounding_kit.metrics.calendars import DAY, ORDINARY
+from grounding_kit.metrics.parts import Aggregate, Part
 from grounding_kit.metrics.tables import Column
 from grounding_kit.metrics.timelines import Timeline
 
@@ -55,8 +56,8 @@ class Selection:
     order: str | None = None
     """A template over the parts, as `{0}`, `{1}`, … The largest come first."""
     limit: int | None = None
-    totals: bool = False
-    """Extras: the number of groups, then each part over all of them."""
+    counted: bool = False
+    """Extra: the number of groups, whatever the limit."""
     edges: tuple[date, date, date] | None = None
     """The first and latest days remembered, and today. Extras: whether selected, then those edges as they are now."""
 
@@ -80,7 +81,7 @@ def compile_selection(selection: Selection, layout: Layout) -> Statement:
     values = [aggregate.template.format(aggregate.argument, "", "") for aggregate in aggregates]
     if any(aggregate.ranked for aggregate in aggregates):
         source, keys, values = _ranked(source, keys, aggregates)
-    lines = [f"SELECT {', '.join([*keys, *values, *_totals(selection, values)])}", source]
+    lines = [f"SELECT {', '.join([*keys, *values, *['COUNT(*) OVER ()'] * selection.counted])}", source]
     if keys:
         lines.append(f"GROUP BY {', '.join(keys)}")
     if selection.order:
@@ -148,14 +149,20 @@ def _bucket(timeline: Timeline, starts: Sequence[date]) -> str:
         is_earlier = f"{timeline.key} < {timeline.bound(starts[middle])}"
         return f"CASE WHEN {is_earlier} THEN {search(low, middle)} ELSE {search(middle, high)} END"
 
-    return f"CASE WHEN {timeline.key} IS NOT NULL THEN {search(0, len(starts))} END"
+    return f"CASE WHEN {timeline.key} IS NOT NULL THEN {_counted_steps(timeline, starts) or search(0, len(starts))} END"
 
 
-def _totals(selection: Selection, values: list[str]) -> list[str]:
-    if not selection.totals:
-        return []
-    merged = [f"{MERGED_BY[part.kind]}({value}) OVER ()" for part, value in zip(selection.parts, values, strict=True)]
-    return ["COUNT(*) OVER ()", *merged]
+def _counted_steps(timeline: Timeline, starts: Sequence[date]) -> str | None:
+    """Evenly spaced boundaries need only a division, which an engine plans far more quickly than a long search."""
+    if timeline.steps is None or len(starts) < 4:
+        return None
+    by_month = all(start.day == 1 for start in starts[1:])
+    numbers = [ORDINARY.number(start) if by_month else start.toordinal() for start in starts[1:]]
+    if len(sizes := {later - earlier for earlier, later in pairwise(numbers)}) > 1:
+        return None
+    size = sizes.pop()
+    origin = ORDINARY.start(numbers[0] - size) if by_month else date.fromordinal(numbers[0] - size)
+    return f"LEAST(GREATEST({timeline.steps('month' if by_month else 'day', origin, size)}, 0), {len(starts) - 1})"
 
 
 def _ranked(source: str, keys: list[str], aggregates: list[Aggregate]) -> tuple[str, list[str], list[str]]:

@@ -12,12 +12,11 @@ from grounding_kit.metrics.catalog import ROW_CURRENCY, Catalog, match_name
 from grounding_kit.metrics.coverage import Coverage
 from grounding_kit.metrics.definitions import Definitions
 from grounding_kit.metrics.freshness import Age, age_of
-from grounding_kit.metrics.inquiry import Inquiry
+from grounding_kit.metrics.inquiry import Inquiry, Shortcuts
 from grounding_kit.metrics.layouts import SourceRows
 from grounding_kit.metrics.query import MetricQuery, NoFigure, Scope
-from grounding_kit.metrics.readings import Outdated
 from grounding_kit.metrics.reconcile import Reconciliation, query_for
-from grounding_kit.metrics.state import SourceState, scoped_dimensions
+from grounding_kit.metrics.state import Outdated, SourceState, scoped_dimensions
 from grounding_kit.metrics.tables import Table
 from grounding_kit.payload import Payload
 from grounding_kit.settings import did_you_mean
@@ -27,7 +26,7 @@ from grounding_kit.sources.spec import SourceContext
 
 __all__ = ["Coverage", "MetricStore"]
 
-_DERIVED_FORMAT = 1
+_DERIVED_FORMAT = 2
 _EVERYTHING: Scope = {}
 
 
@@ -72,11 +71,13 @@ class MetricStore:
             return Payload.from_error(error, **self._stamp(source, self.today()))
 
     def coverage(self, source: str, *, today: date | None = None) -> Coverage:
-        return self.state(source, fresh=True).coverage(today or self.today())
+        today = today or self.today()
+        return self._confirmed(source, today).coverage(today)
 
     def freshness(self, source: str, *, today: date | None = None) -> Age | None:
         """None where the source has no `freshness` setting."""
-        return age_of(self.state(source, fresh=True), today or self.today())
+        today = today or self.today()
+        return age_of(self._confirmed(source, today), today)
 
     def values(
         self,
@@ -136,12 +137,18 @@ class MetricStore:
         scoped_dimensions(self.definitions.sources[recipe.source], scope)
         earlier, state = self._states.get(recipe.source), self.state(recipe.source)
         with suppress(Outdated):
-            inquiry = Inquiry(query, recipe, state, today)
-            return inquiry.answer(
-                scope, explain=explain, remembered=state.is_live and state is earlier, may_assume=True
-            )
-        inquiry = Inquiry(query, recipe, self.state(recipe.source, fresh=True), today)
-        return inquiry.answer(scope, explain=explain, remembered=False, may_assume=False)
+            shortcuts = Shortcuts(remembered=state.is_live and state is earlier, exact_values=True)
+            return Inquiry(query, recipe, state, today).answer(scope, shortcuts, explain)
+        return Inquiry(query, recipe, self.state(recipe.source, fresh=True), today).answer(scope, Shortcuts(), explain)
+
+    def _confirmed(self, source: str, today: date) -> SourceState:
+        earlier, state = self._states.get(source), self.state(source)
+        try:
+            if state.is_live and state is earlier:
+                state.confirm(today)
+        except Outdated:
+            return self.state(source, fresh=True)
+        return state
 
     def _stamp(self, source: str | None, today: date, *, read: bool = False) -> dict[str, Any]:
         """As much of `as_of` and `data_source` as a failed query can give."""

@@ -31,6 +31,8 @@ class Timeline:
     has_clock: bool = False
     grain: Grain | None = None
     joins: frozenset[str] = frozenset()
+    steps: Callable[[str, date, int], str] | None = None
+    """SQL for how many steps, each of so many days or months, a row lies past a date."""
 
     def day(self, value: Any) -> date:
         try:
@@ -43,7 +45,10 @@ class Timeline:
 
 
 def dates_in(sql: str, dialect: Dialect) -> Timeline:
-    return Timeline(sql, dialect.date.format, _wall_clock, sql)
+    def steps(unit: str, origin: date, size: int) -> str:
+        return (dialect.steps or "").format(sql, unit, dialect.date.format(origin), size)
+
+    return Timeline(sql, dialect.date.format, _wall_clock, sql, steps=steps if dialect.steps else None)
 
 
 def timeline_of(table: Table, written: str, zone: tzinfo) -> Timeline:
@@ -74,8 +79,8 @@ def _from_column(table: Table, column: Column, zone: tzinfo) -> Timeline:
     key = dialect.number.format(sql) if _has_empty_text(table, column) else sql
     if column.type == "date":
         return dates_in(key, dialect)
-    per_day = dialect.day.format(key)
-    return Timeline(key, lambda day: dialect.timestamp.format(f"{day} 00:00:00"), _wall_clock, per_day, has_clock=True)
+    by_day = dates_in(dialect.day.format(key), dialect)
+    return replace(by_day, key=key, bound=lambda day: dialect.timestamp.format(f"{day} 00:00:00"), has_clock=True)
 
 
 def _has_empty_text(table: Table, column: Column) -> bool:

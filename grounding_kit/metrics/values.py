@@ -121,7 +121,9 @@ class Values:
         return [label for (label,) in self._rows.table.run(sql, [self._dimension])]
 
     def _from_index(self, typed: str) -> list[str]:
-        sql = f"SELECT label FROM {VALUES_TABLE} WHERE key = {DUCKDB_KEY.format('?')} AND dimension = ? ORDER BY 1"
+        sql = (
+            f"SELECT label FROM {VALUES_TABLE} WHERE key = hash({DUCKDB_KEY.format('?')}) AND dimension = ? ORDER BY 1"
+        )
         return [label for (label,) in self._rows.table.run(sql, [typed, self._dimension])]
 
     def _scan(self, typed: str) -> list[Any]:
