@@ -115,15 +115,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(works, process, seconds=90):
+def wait_until(works, process=None, seconds=90):
     deadline = time.monotonic() + seconds
     while True:
         try:
             return works()
         except Exception:
-            if process.poll() is not None or time.monotonic() > deadline:
+            if (process and process.poll() is not None) or time.monotonic() > deadline:
                 raise
-            time.sleep(0.05)
+            time.sleep(0.1)
 
 
 def _program(name):
@@ -173,7 +173,8 @@ def mariadb_server():
     with _server_folder() as (folder, options):
         shared = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=8M", "--debug-no-sync"]
         subprocess.run([install, *shared, "--skip-test-db"], check=True, **options)
-        (folder / "init.sql").write_text(f"GRANT ALL ON *.* TO kit@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n")
+        grant = f"GRANT ALL ON *.* TO kit@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' WITH GRANT OPTION;\n"
+        (folder / "init.sql").write_text(grant)
         flags = [f"--port={port}", f"--socket={folder}/socket", f"--init-file={folder}/init.sql"]
         flags += ["--bind-address=127.0.0.1", "--skip-name-resolve", "--default-time-zone=+00:00"]
         server = Database("mariadb", f"mysql://kit:{PASSWORD}@127.0.0.1:{port}/mysql", folder)
@@ -183,7 +184,7 @@ def mariadb_server():
 
 @pytest.fixture(params=KINDS)
 def database(request, tmp_path):
-    """Narrow it with `@pytest.mark.parametrize("database", ["sqlite"], indirect=True)`."""
+    """Narrow it with `@only("sqlite")`."""
     kind, name = request.param, f"shop_{uuid.uuid4().hex[:8]}"
     if kind in ("sqlite", "duckdb"):
         path = tmp_path / f"shop.{kind}"
@@ -195,6 +196,10 @@ def database(request, tmp_path):
     server = request.getfixturevalue(f"{kind}_server")
     server.execute(f"CREATE DATABASE {name}")
     return Database(kind, f"{server.url.rpartition('/')[0]}/{name}", server.path)
+
+
+def only(*kinds):
+    return pytest.mark.parametrize("database", kinds, indirect=True)
 
 
 @dataclass

@@ -13,14 +13,14 @@ _SECRET_NAME = re.compile(
     r"|pwd|pass|sig|auth|appid|jwt|cookie|(?:proxy)?authorization|odbcconnect"
 )
 _RANDOM = re.compile(r"(?=.*\d.*\d)(?=.*[A-Za-z])(?=.*[A-Za-z\d]{16})[\w+/=-]{24,}")
-# A password may hold an unescaped @, / or #. It ends at the last @ before the host.
-_PASSWORD = re.compile(r"(://[^/\s:@]*:)(?!\d+(?:[/?]|$))((?:[^\s@]*)(?:@[^\s@/?]*)*)(?=@)")
-_LONE_USER = re.compile(r"(https?://)([^/\s:@]+)(?=:?@)")
+# A password may hold an unescaped @, / or #. It ends at the last @ before the query string.
+_PASSWORD = re.compile(r"(://[^/\s:]*:)(?!\d+(?:[/?]|$))([^\s?]*|[^\s@]*)(?=@)")
+_LONE_USER = re.compile(r"(https?://)([^/\s:@]+)(?=:?@[^@/]*(?:/|$))")
 _PARAMETER = re.compile(r"([?&;]([\w.-]+)=)([^&;#\s\"']+)")
 _PATH_PART = re.compile(r"(?<=[^/]/)[^/?#\s]+")
 _COMMAND_WORD = re.compile(r"((?:\s--?|[\s:](?=\w+=))([\w-]+)[= ])(\"[^\"]+\"|'[^']+'|[^\s-]\S*)")
 _SCHEME_WORD = re.compile(r"(?:Bearer|Basic|Token) +", re.IGNORECASE)
-_BEFORE_URL_VALUE = re.compile(r"(?:://[^/\s:@]*:|://\S*[?&][\w.-]+=)\Z")
+_BEFORE_URL_VALUE = re.compile(r"(?:://[^/\s:]*:|://\S*[?&][\w.-]+=)\Z")
 Hide = Callable[[str, str], str]
 
 

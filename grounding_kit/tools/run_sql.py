@@ -43,10 +43,11 @@ class _Runner:
 
     def describe(self) -> str:
         """No server is asked: the columns come from `grounding.yaml`, or from a database that is a local file."""
-        tables = {name: source for source, names in self._listed.items() for name in names} | self._own_names()
+        tables = {name: source for source, names in self._listed.items() for name in names}
         lines = [self._describe_table(source, name) for name, source in tables.items()]
         dialects = " or ".join(dict.fromkeys(self._dialect(source) or "standard" for source in self._listed))
-        apart = " Tables of different sources cannot be joined." if len(self._listed) > 1 else ""
+        together = any(len(set(names)) == len(tables) for names in self._listed.values())
+        apart = "" if together else " Tables of different sources cannot be joined."
         return "\n".join([f"Runs one read-only SELECT in {dialects} SQL. Compute every figure in it.{apart}", *lines])
 
     def run(self, arguments: SqlArguments, caller: Caller) -> Payload:
@@ -79,11 +80,11 @@ class _Runner:
         from grounding_kit.sources.sql.statements import parse_query
         from grounding_kit.tools.sql_guard import tables_named
 
-        def matches(source: str) -> int:
+        def matches(source: str) -> tuple[int, bool]:
             with suppress(Refused):
                 named = tables_named(parse_query(sql, self._dialect(source)))
-                return len({name.lower() for name in self._listed[source]}.intersection(named))
-            return 0
+                return len({name.lower() for name in self._listed[source]}.intersection(named)), source.lower() in named
+            return 0, False
 
         return max(self._listed, key=matches) if len(self._listed) > 1 else next(iter(self._listed))
 
@@ -94,10 +95,6 @@ class _Runner:
         }
         return real | {name.rpartition(".")[2].lower(): name for name in real.values() if "." in name} | real
 
-    def _own_names(self) -> dict[str, str]:
-        """A file is described by its own source, even where another joins it."""
-        return {name: name for name in self._listed if name in self._listed[name]}
-
     def _dialect(self, source: str) -> str:
         return source_dialect(self._sources[source], self._store.context)
 
@@ -106,9 +103,7 @@ class _Runner:
         if is_database(dataset) and self._dialect(source) in ("sqlite", "duckdb"):
             with suppress(GroundingError):
                 return _signature(name, self._store.snapshot(source).engine.columns(name))
-        described = dataset if name == dataset.table else self._sources.get(name, dataset if name == source else None)
-        if described is None and name in dataset.joins:
-            described = self._sources.get(dataset.joins[name].source or "")
+        described = dataset if name == dataset.table else self._sources.get(name)
         if described is None or not described.columns:
             return f"{_quoted(name)}: SELECT * with LIMIT 1 shows its columns."
         return _signature(name, {column: spec.type for column, spec in described.columns.items()})
@@ -138,7 +133,7 @@ def _listed_tables(spec: RunSqlSpec, sources: Mapping[str, Dataset]) -> dict[str
 
 def _tables_of(name: str, dataset: Dataset) -> list[str]:
     if not is_database(dataset):
-        return [name, *dataset.joins]
+        return [name, *(join.source for join in dataset.joins.values() if join.source)]
     return [dataset.table or name, *(join.table or join_name for join_name, join in dataset.joins.items())]
 
 

@@ -29,7 +29,7 @@ _ALSO_ALLOWED = re.compile(
     |make_?(?:date|time|timestamp|interval)|to_(?:days|months|years|char|date|number|timestamp)|justify_\w+
     |(?:approx_|reservoir_)?(?:quantile|percentile)(?:_cont|_disc)?|median|mode|mad|mean|geomean|geometric_mean|product
     |std|stddev\w*|var_\w+|regr_\w+|total|fsum|favg|weighted_avg|every|arbitrary|histogram|entropy|count_star
-    |decimal_sum|in_zone|trunc|truncate|div|mod|gcd|lcm|log\d*|round_even|isfinite|num_nulls|num_nonnulls
+    |trunc|truncate|div|mod|gcd|lcm|log\d*|round_even|isfinite|num_nulls|num_nonnulls
     |printf|format|btrim|strpos|instr|field|find_in_set|prefix|suffix|strip_accents|typeof|regexp_\w+
     |(?:list|array)_(?:value|sum|avg|min|max|sort|distinct|contains|position|extract|slice|length)|cardinality
     |jsonb?_(?:extract\w*|value|unquote|array_length|agg|build_object)|generate_series|range|unnest""",

@@ -23,7 +23,7 @@ from grounding_kit.sources.adapter import ForeignKey
 from grounding_kit.sources.source import Source, inspect_source
 from grounding_kit.sources.spec import Hints
 from grounding_kit.sources.sql.statements import in_driver_style
-from tests.servers import PASSWORD, free_port
+from tests.servers import PASSWORD, free_port, only
 
 SALES = {"region": "text", "amount": "decimal"}
 ROWS = [("North", "2"), ("North", "4"), ("South", "9")]
@@ -39,10 +39,6 @@ RUNNING = {
     "mariadb": "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT sleep%'",
     "trino": "SELECT 1 FROM system.runtime.queries WHERE state = 'RUNNING' AND query LIKE 'SELECT max(quantity)%'",
 }
-
-
-def only(*kinds):
-    return pytest.mark.parametrize("database", kinds, indirect=True)
 
 
 @pytest.fixture
@@ -180,14 +176,13 @@ def test_a_database_file_can_be_written_and_replaced_between_queries(database, s
 
 
 @only("sqlite")
-def test_sqlite_gains_exact_sums_percentiles_and_zones(database, connect):
+def test_sqlite_gains_percentiles(database, connect):
     database.create("t", {"n": "decimal"}, [("0.1",), ("0.2",), ("0.6",), (None,)])
     engine = connect(database.url)
-    sql = "SELECT decimal_sum(n), median(n), percentile_cont(n, 0.75), in_zone('2025-04-01T02:30Z', 'America/Chicago')"
-    assert engine.run(f"{sql} FROM t").rows == [("0.9", 0.2, 0.4, "2025-03-31 21:30:00")]
+    assert engine.run("SELECT median(n), percentile_cont(n, 0.75) FROM t").rows == [(0.2, 0.4)]
     database.execute("INSERT INTO t VALUES ('tbc')")
     with pytest.raises(DataError, match="'tbc' is not a number"):
-        engine.run("SELECT decimal_sum(n) FROM t")
+        engine.run("SELECT median(n) FROM t")
 
 
 @only("sqlite")

@@ -61,7 +61,7 @@ class _Search:
         return next(self._guesses(), None)
 
     def _unannounced(self) -> Paginator | None:
-        """Some APIs cut a list short without a word. Live values also differ between requests, so those are ruled out."""
+        """Some APIs cut a list short without a word. Values that differ on every request are no second page."""
         found = next(filter(self._turns, self._counting_guesses()), None) if self._records else None
         return found if found and self._records_at({}) == self._records else None
 

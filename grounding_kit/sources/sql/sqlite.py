@@ -114,7 +114,7 @@ class SqliteEngine:
                 yield connection
         except sqlite3.Error as error:
             if complaints:
-                raise DataError(f"{self.label}: {complaints[0]}. Correct that value in the database.") from error
+                raise DataError(f"{self.label}: {complaints[0]}.") from error
             raise self._explain(error) from error
 
     def _explain(self, error: sqlite3.Error) -> GroundingError:

@@ -17,12 +17,19 @@ _NOT_READS = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.Drop, exp.A
 def parse_query(sql: str, dialect: str) -> exp.Query:
     """The one SELECT that `sql` holds. Anything else is refused, wherever it is nested."""
     statements = _parse(sql, dialect)
+    if dialect == "mysql" and _has_executable_comment(sql):
+        raise Refused("MySQL runs what is inside a /*! comment, so none is allowed.")
     if len(statements) != 1:
         raise Refused(f"Give exactly one SELECT statement, not {len(statements)}.")
     query = statements[0]
     if not isinstance(query, exp.Query) or query.find(*_NOT_READS):
         raise Refused("Only a SELECT may run: nothing that writes, locks or changes a setting.")
     return query
+
+
+def _has_executable_comment(sql: str) -> bool:
+    comments = (comment for token in sqlglot.tokenize(sql, "mysql") for comment in token.comments)
+    return any(comment.upper().startswith(("!", "M!")) for comment in comments)
 
 
 def _parse(sql: str, dialect: str) -> list[exp.Expr]:
