@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from grounding_kit.agent.answer import Answer, Call
+from grounding_kit.agent.embedded.choices import Chooser
 from grounding_kit.agent.embedded.planner import Planner
 from grounding_kit.agent.embedded.runtime import Runtime, load_runtime
 from grounding_kit.agent.footer import write_footer
@@ -21,7 +21,7 @@ from grounding_kit.agent.models import ModelChoice, choose_model
 from grounding_kit.agent.question.audit import Audit
 from grounding_kit.agent.render import render, render_fields
 from grounding_kit.agent.turn import METRIC_TOOL, Turn
-from grounding_kit.errors import ConfigError, QueryError
+from grounding_kit.errors import QueryError
 from grounding_kit.metrics.words import listed
 from grounding_kit.payload import NOT_FOUND, Payload
 from grounding_kit.project.project import Project
@@ -56,7 +56,7 @@ class Agent:
         base_url: str | None = None,
         bare: bool = False,
         today: date | None = None,
-        temperature: float = 0.0,
+        temperature: float | None = None,
         toolbox: Toolbox | None = None,
         approve: Callable[[str], bool] | None = None,
         on_call: Callable[[Call], None] | None = None,
@@ -66,11 +66,13 @@ class Agent:
         self._model = self._choose(model, base_url)
         self._toolbox = Toolbox([]) if bare else toolbox or project.toolbox(self._spec.tools)
         self._caller = Caller(f"agent:{name or next(iter(project.config.agents), 'default')}", today, approve=approve)
+        self._prompt = project.prompt(self._spec.prompt) if self._spec.prompt else DEFAULT_PROMPT
+        self._output = project.output_model(self._spec.output) if self._spec.output else None
         self._temperature = temperature
         self._on_call = on_call
         self._history: list[ModelMessage] = []
         self._audit = Audit(project)
-        self._planner = Planner(project, temperature)
+        self._planner = Planner(project)
 
     @property
     def model_name(self) -> str:
@@ -136,7 +138,7 @@ class Agent:
         """A small model chooses a metric query well and retells its result badly, so code writes that answer."""
         if not self.embedded or METRIC_TOOL not in self._toolbox.tools or self._output:
             return None
-        plan = await self._planner.answer(turn, self._runtime())
+        plan = await self._planner.answer(turn, Chooser(self._runtime(), turn, self._temperature or 0.0))
         return plan and self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus)
 
     async def _answer_by_loop(self, turn: Turn) -> Answer:
@@ -201,25 +203,6 @@ class Agent:
         claims = verify(body, payloads, question=turn.question, today=turn.today).claims
         footer = write_footer(turn.calls, payloads, remarks)
         return Answer(body, self.model_name, footer, "code", evidence=payloads, claims=claims)
-
-    @cached_property
-    def _prompt(self) -> str:
-        if self._spec.prompt is None:
-            return DEFAULT_PROMPT
-        path = self._project.root / self._spec.prompt
-        try:
-            return path.read_text("utf-8-sig").strip()
-        except (OSError, UnicodeDecodeError) as error:
-            raise ConfigError(f"Cannot read the agent's prompt, {path}, as UTF-8 text: {error}") from error
-
-    @cached_property
-    def _output(self) -> type[BaseModel] | None:
-        if self._spec.output is None:
-            return None
-        model = self._project.defined(self._spec.output)
-        if not (isinstance(model, type) and issubclass(model, BaseModel)):
-            raise ConfigError(f"The agent's output, {self._spec.output!r} in tools.py, must be a pydantic model.")
-        return model
 
 
 def _as_text(draft: str | BaseModel) -> str:

@@ -35,7 +35,7 @@ class Loop:
     instructions: str
     history: list[ModelMessage]
     output: type[BaseModel] | None
-    temperature: float
+    temperature: float | None
     max_steps: int
 
     async def run(self, turn: Turn, gate: Gate | None) -> str | BaseModel:
@@ -65,7 +65,9 @@ class Loop:
         return answer
 
     def _settings(self, turn: Turn, context: RunContext[None]) -> ModelSettings:
-        settings = ModelSettings(temperature=self.temperature, timeout=REQUEST_SECONDS)
+        settings = ModelSettings(timeout=REQUEST_SECONDS)
+        if self.temperature is not None:
+            settings["temperature"] = self.temperature
         tools = turn.toolbox.tools
         # A follow-up may rest on earlier payloads, and a tool that acts is never forced.
         must_call = context.run_step == 1 and not turn.earlier and any(tool.read_only for tool in tools.values())

@@ -89,7 +89,8 @@ def _anthropic(choice: ModelChoice) -> "Model":
 
     provider = AnthropicProvider(base_url=choice.base_url, api_key=choice.api_key)
     provider.client.max_retries = _ATTEMPTS - 1
-    return AnthropicModel(choice.name, provider=provider)
+    # Left to the model's maximum, every request would be sent as a long stream.
+    return AnthropicModel(choice.name, provider=provider, settings={"max_tokens": 8192})
 
 
 def _google(choice: ModelChoice) -> "Model":

@@ -1,5 +1,6 @@
 """Payloads as plain sentences, for answers that code writes."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -24,7 +25,7 @@ def render(payload: Payload, focus: Collection[str] = ()) -> str:
         return f"{NOT_FOUND}: the tool's result does not come from the data, so it is not shown."
     if isinstance(fields.get("summary"), str):
         return str(fields["summary"])
-    if "metric" in fields and "value" in fields:
+    if "metric" in fields and ("value" in fields or "by" in fields):
         return "\n".join(_Figure(fields).lines(focus))
     return "\n".join(_outline({name: value for name, value in fields.items() if name not in _IN_FOOTER}, ""))
 
@@ -48,9 +49,13 @@ class _Figure:
     def __init__(self, fields: Fields) -> None:
         self.fields = fields
         self.comparison = fields.get("comparison", {})
+        self._label = fields.get("label") or spoken(fields["metric"])
 
     def lines(self, focus: Collection[str]) -> Iterator[str]:
-        yield f"{self._subject()} was {self._amount(self.fields['value'])}{self._against(self.comparison)}."
+        value = self.fields.get("value")
+        verb = "were" if re.search("[^su]s$", self._label.split(" of ")[0]) else "was"
+        figure = f" {verb} {self._amount(value)}{self._against(self.comparison)}." if value is not None else ":"
+        yield self._subject() + figure
         groups = self.fields.get("by", [])
         rows = self.fields.get("rows", [])
         rows = [row for row in rows if any(row.get(name) in focus for name in groups)] or rows
@@ -64,8 +69,7 @@ class _Figure:
             yield "More rows follow. Ask for a ranking, or list them with `grounding-kit query`."
 
     def _subject(self) -> str:
-        fields = self.fields
-        label = fields.get("label") or spoken(fields["metric"])
+        fields, label = self.fields, self._label
         kept = [f"{spoken(name)} {listed(values)}" for name, values in fields.get("where", {}).items()]
         left_out = [f"{spoken(name)} {listed(values)}" for name, values in fields.get("where_not", {}).items()]
         words = [label[:1].upper() + label[1:]]
@@ -80,17 +84,17 @@ class _Figure:
     def _row(self, row: Fields) -> str:
         if row.get("value") is None:
             return "no data"
-        text = self._amount(row["value"]) + (" so far" if row.get("period", {}).get("partial") else "")
+        text = self._amount(row["value"], row.get("unit")) + _caveat(row.get("period", {}))
         if "comparison" in row:
-            return text + self._against({"period": self.comparison.get("period"), **row["comparison"]})
+            return text + self._against(row["comparison"])
         share = row.get("share_percent")
         return text if share is None else f"{text} ({format_value(share, '%')} of the total)"
 
     def _against(self, comparison: Fields) -> str:
         baseline, change = comparison.get("value"), comparison.get("change")
-        if baseline is None or not comparison.get("period"):
+        if baseline is None:
             return ""
-        before = f"{self._amount(baseline)} {_during({**comparison['period'], 'partial': False})}"
+        before = self._amount(baseline) + (f" {_during(comparison['period'])}" if "period" in comparison else "")
         if not change:
             return f", against {before}"
         in_points = self.fields.get("unit") == "%"
@@ -99,15 +103,22 @@ class _Figure:
         relative = "" if percent is None else f" ({format_value(abs(percent), '%')})"
         return f", {'up' if change > 0 else 'down'} {size}{relative} from {before}"
 
-    def _amount(self, value: Any) -> str:
-        return format_value(value, self.fields.get("unit"), self.fields.get("decimals"))
+    def _amount(self, value: Any, unit: str | None = None) -> str:
+        number = Decimal(str(value))
+        # An amount with no unit may still be money, where 1,204.5 would look cut short.
+        decimals = 2 if abs(number) >= 100 and number != int(number) else None
+        return format_value(number, unit or self.fields.get("unit"), self.fields.get("decimals", decimals))
 
 
 def _during(period: Fields) -> str:
     start, end = date.fromisoformat(period["start"]), date.fromisoformat(period["end"])
     span = describe_span(start, end)
-    preposition = "on" if start == end else "from" if " to " in span else "in"
-    return f"{preposition} {span}{' so far' if period.get('partial') else ''}"
+    preposition = "on" if start == end else "for" if " to " in span else "in"
+    return f"{preposition} {span}{_caveat(period)}"
+
+
+def _caveat(period: Fields) -> str:
+    return " (incomplete)" if period.get("partial") else ""
 
 
 def _outline(fields: Fields, margin: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from grounding_kit.tools.contract import Caller
 from grounding_kit.tools.toolbox import Toolbox
 
 METRIC_TOOL = "query_metric"
+LOOKING_AROUND = ("describe_metrics", "search_values", "verify_answer")
 MAX_CALLS = 32
 
 

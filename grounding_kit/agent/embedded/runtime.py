@@ -16,10 +16,10 @@ from typing import Any
 from grounding_kit.agent.embedded.weights import ANOTHER_MODEL, find_weights, quantised_folder, size_of
 from grounding_kit.errors import ModelUnreachable
 
-# As accurate as 8 bits for this job, and four times as fast on processors without VNNI instructions.
+# Without VNNI instructions, as on AMD's Zen 3, 8-bit weights read a prompt at a quarter of this speed.
 QUANTISATION = "Q6K"
 # Peak memory, as a multiple of the weights' size on disk.
-_MEMORY_TO_SAVE, _MEMORY_TO_QUANTISE, _MEMORY_TO_RUN = 2.2, 1.2, 0.8
+_MEMORY_TO_RUN, _MEMORY_TO_SAVE = 1.2, 2.2
 _COMPACT_JSON = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
 Message = dict[str, str]
 
@@ -94,8 +94,8 @@ def _open(name: str, weights: Path) -> Any:
 
     saved = quantised_folder(weights, QUANTISATION)
     room = psutil.virtual_memory().available / size_of(weights)
-    if room < (needed := _MEMORY_TO_RUN if saved.is_dir() else _MEMORY_TO_QUANTISE):
-        gigabytes = needed * size_of(weights) / 1e9
+    if room < _MEMORY_TO_RUN:
+        gigabytes = _MEMORY_TO_RUN * size_of(weights) / 1e9
         raise ModelUnreachable(f"{name} needs about {gigabytes:.1f} GB of free memory. {ANOTHER_MODEL}")
     if not saved.is_dir():
         print(f"Preparing {name} for this computer. That takes about a minute.", file=sys.stderr)

@@ -1,19 +1,23 @@
 """Whether a model's metric queries answer the question that was asked."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date
+from itertools import chain
 
+from grounding_kit.agent.answer import Call
 from grounding_kit.agent.question.filters import is_excluded
 from grounding_kit.agent.question.leftovers import plain_gap
-from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
+from grounding_kit.agent.question.matching import MAX_WORDS
+from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
 from grounding_kit.agent.question.reading import best_sentence
 from grounding_kit.agent.question.when import named_periods
-from grounding_kit.agent.turn import METRIC_TOOL, Turn
-from grounding_kit.errors import GroundingError
+from grounding_kit.agent.question.words import split_words
+from grounding_kit.agent.turn import LOOKING_AROUND, METRIC_TOOL, Turn
 from grounding_kit.metrics.words import listed, squash
-from grounding_kit.payload import NOT_FOUND, Payload
+from grounding_kit.payload import Payload
 from grounding_kit.project.project import Project
+
+_QUESTIONS_KEPT = 10
 
 
 class Audit:
@@ -24,33 +28,33 @@ class Audit:
         self._earlier_questions: list[str] = []
 
     def review(self, turn: Turn) -> str | None:
-        calls = [call for call in turn.calls if call.tool == METRIC_TOOL]
-        answered = [call.payload for call in calls if call.payload.status == "ok"]
+        answered = [call.payload for call in turn.calls if call.tool == METRIC_TOOL and call.payload.status == "ok"]
         if not answered:
             return None
-        with suppress(Gap, GroundingError):
-            store = self._project.metrics
-            source = store.definitions.source_of(answered[0].metric or "")
-            sentence = best_sentence(turn.question, store, turn.today, source)
-            earlier = [best_sentence(question, store, turn.today, source) for question in self._earlier_questions]
-            misses = list(_filters_never_named(answered, [sentence, *earlier], turn))
-            # A query that found nothing, or another tool, may be where the rest of the question went.
-            if len(answered) == len(turn.calls) or (
-                all(call.tool in _LOOKING_AROUND for call in turn.calls if call not in calls)
-                and not any(
-                    NOT_FOUND in (call.payload.error or "") and call.payload.reason in _HONEST_MISSES for call in calls
-                )
-            ):
-                misses += _left_out(sentence, answered, turn.today)
-            return misses[0] if misses else None
-        return None
+        store = self._project.metrics
+        source = store.definitions.source_of(answered[0].metric or "")
+        questions = [*self._earlier_questions, turn.question]
+        sentences = [best_sentence(_ending(question), store, turn.today, source) for question in questions]
+        misses = _filters_never_named(answered, sentences, turn)
+        if not any(map(_may_cover_the_rest, turn.calls)):
+            misses = chain(misses, _left_out(sentences[-1], answered, turn.today))
+        return next(misses, None)
 
     def remember(self, turn: Turn) -> None:
-        self._earlier_questions.append(turn.question)
+        self._earlier_questions = [*self._earlier_questions, turn.question][-_QUESTIONS_KEPT:]
 
 
-_LOOKING_AROUND = ("describe_metrics", "search_values", "verify_answer")
-_HONEST_MISSES = ("outside_data", "no_rows", "undefined", "unknown_value", "unknown_metric")
+def _ending(text: str) -> str:
+    """Of a long text, the end is the most likely to hold the question."""
+    words = split_words(text)
+    return text[words[-MAX_WORDS].start :] if len(words) > MAX_WORDS else text
+
+
+def _may_cover_the_rest(call: Call) -> bool:
+    """Another tool, or a query that the data could not answer, may be where part of the question went."""
+    if call.tool == METRIC_TOOL:
+        return call.payload.status == "not_found" and "unknown" not in str(call.payload.reason)
+    return call.tool not in LOOKING_AROUND
 
 
 def _filters_never_named(payloads: list[Payload], sentences: list[Sentence], turn: Turn) -> Iterator[str]:

@@ -108,27 +108,31 @@ FUNCTION_WORDS = (
         till yet kindly else each"""
     )
 )
-# These say nothing about which rows count. Any other word that the data does not know stops a small model's query,
-# since `cancelled orders` must never be answered with all orders.
-NEUTRAL_WORDS = _roots(
+# The next two lists say nothing about which rows count. Any other word that the data does not know stops a small
+# model's query, since "cancelled orders" must never be answered with all orders.
+INCIDENTAL = _roots(
     """tell told show shown give gave given get got gotten need want know knew see saw look looked looking find found
-    check confirm remind pull fetch send sent report display provide calculate compute work help ask say said put name
+    check confirm remind pull fetch send sent report display provide calculate work help ask say said put name plot
     think thought heard wonder curious interested quick quickly question answer write writing prepare preparing
-    right correct true real actual exact whole entire full grand single different various individual
-    figure number numbers data result performance perform stats statistics summary overview picture level thing
+    right correct true real actual exact whole entire full grand single different various individual everything
+    everywhere everyone anything away back altogether approximate rough ballpark final respective
+    figure number data result performance perform stats statistics summary overview picture level thing stuff
     term size rundown detail info information chart table slide deck meeting review update note email board boss cfo ceo
-    manager colleague finance company business firm organisation organization team side wide
-    take took taken make made making bring brought earn generate produce come came go went gone going end run ran
-    sell sold buy bought purchase spend spent pay paid cost bill charge collect receive book record log register
-    place process handle serve ship deliver move do achieve reach hit stand stood land post see turn rake rack ring rang
-    contribute account represent use consume incur hold held keep kept carry leave left remain sit sat fare manage
-    count pass cross occur happen raise issue complete score rate gross employ
-    order transaction invoice payment receipt sale item unit piece product goods line entry row
+    colleague company business firm organisation organization side wide
+    order transaction invoice payment receipt sale purchase item unit piece product goods line entry row record
     customer client buyer shopper person supplier vendor store shop
     method mode type kind category region area market location segment department division city state country
-    power energy electricity output production popular expensive valuable successful important
-    period time basis wise thousand million billion k usd eur gbp include including"""
-) - _roots("gross")
+    popular expensive valuable successful important period time basis wise calendar
+    thousand million billion k usd eur gbp include including"""
+)
+# Harmless as verbs, but "shipping cost" and "spend on books" are narrower questions.
+VERBS = _roots(
+    """take took taken make made making bring brought earn generate produce output come came go went gone going end run
+    ran sell buy spend pay cost bill charge collect receive book log register place process handle serve ship move
+    achieve reach hit stand stood land post turn rake rack ring rang contribute account represent use consume incur hold
+    held keep kept carry leave left remain sit sat fare manage count pass cross occur happen raise issue score rate
+    employ clock total amount finish measure"""
+)
 # Asked for by one of these, a project that has no such metric says so.
 MEASURES = _roots(
     """revenue turnover takings profit margin income earnings ebitda ebit loss cogs expense expenditure spending budget
@@ -144,7 +148,7 @@ EVENTS = _roots("order purchase transaction invoice payment receipt sale record 
 
 SELLING = _roots("sell buy")
 EARNING = _roots("take took taken make made bring brought earn rake collect generate")
-SPENDING = _roots("spend pay cost bill charge")
+SPENDING = _roots("spend pay cost bill")
 LOSSES = _roots("lose")
 LOSING = LOSSES | _roots("profitable profitability")
 REVENUE_NAMES = _roots("revenue sales turnover")

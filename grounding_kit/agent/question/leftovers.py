@@ -26,7 +26,7 @@ def check_leftovers(sentence: Sentence, *, metric_known: bool) -> None:
         if not _is_quoted_figure(mention):
             raise _unknown(mention, sentence)
     for mention in sentence.all(Kind.FILLER):
-        if mention.roots <= _GROUP_NOUNS and _wants_a_split(mention):
+        if mention.roots <= _GROUP_NOUNS and not mention.plain.startswith("sell") and _wants_a_split(mention):
             raise no_such_dimension(mention.text, sentence)
     if (negation := sentence.first(Cue.NOT)) and negation.plain != "but" and not _negates_something(negation):
         raise Gap("unclear_question", f"cannot tell what {negation.text!r} leaves out. Name a value to exclude.")
@@ -34,7 +34,7 @@ def check_leftovers(sentence: Sentence, *, metric_known: bool) -> None:
 
 def plain_gap(mention: Mention, sentence: Sentence) -> Gap | None:
     """A well-known measure or a proper name that the data lacks: no model should answer with something else."""
-    if mention.roots & english.MEASURES and not mention.roots & english.LOSING:
+    if mention.roots & english.MEASURES:
         start = mention.previous if mention.previous.kind in (Kind.DIMENSION, Kind.METRIC) else None
         return no_such_metric(repr(f"{start.text} {mention.text}" if start else mention.text), sentence.vocabulary)
     if mention.words[0].is_name and mention.introduction.plain in english.PREPOSITIONS:
@@ -43,8 +43,6 @@ def plain_gap(mention: Mention, sentence: Sentence) -> Gap | None:
 
 
 def _may_name_the_measure(mention: Mention, sentence: Sentence, metric_known: bool) -> bool:
-    if mention.roots <= english.LOSING:
-        return True
     if mention.next.kind in (Kind.METRIC, Kind.VALUE) or any(word.is_name for word in mention.words):
         return False
     if mention is counted_noun(sentence) or mention.previous.plain == "how much":

@@ -117,7 +117,8 @@ class _Matcher:
                 if not mention.period and (values := self._values_holding(words, row[:-1])):
                     row[-1] = Mention(words, self._text(words), values=values, loose=True)
                     continue
-            if _matches_nothing(mention) and not self.vocabulary.metric_terms.holding(mention.roots):
+            is_known = self.vocabulary.metric_terms.holding(mention.roots) or mention.roots <= self.vocabulary.own_roots
+            if _matches_nothing(mention) and not is_known:
                 mention.values = self._values_holding(mention.words, row) or self._initials_of(mention.text)
                 mention.loose = bool(mention.values)
             row.append(mention)

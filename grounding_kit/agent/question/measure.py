@@ -34,7 +34,7 @@ def named_metrics(sentence: Sentence) -> list[list[str]]:
 def implied_metrics(sentence: Sentence) -> list[str]:
     """With no metric named: those that fit the question's verb, and whether it counts or measures."""
     vocabulary, terms = sentence.vocabulary, sentence.vocabulary.metric_terms
-    if sentence.uses(english.LOSING):
+    if sentence.uses(english.LOSING) or _asks_whether_it_pays(sentence):
         return terms.holding(english.PROFIT_NAMES) or _refuse("profit or loss", vocabulary)
     if counting := sentence.first(Cue.HOW_MANY):
         return _counting(counting, sentence)
@@ -81,11 +81,16 @@ def _refuse(asked: str, vocabulary: Vocabulary) -> list[str]:
     raise no_such_metric(asked, vocabulary)
 
 
+def _asks_whether_it_pays(sentence: Sentence) -> bool:
+    """ "Did it make money?" is about profit, though "How much money did it make?" is not."""
+    makes_money = any(each.plain == "money" and each.previous.roots & english.EARNING for each in sentence)
+    return makes_money and not sentence.says(Cue.WHICH, Cue.WHO)
+
+
 def _we_spend(sentence: Sentence) -> bool:
-    return any(
-        mention.roots & english.SPENDING and (mention.previous.plain in ("we", "our") or mention.next.plain == "us")
-        for mention in sentence
-    )
+    verbs = [mention for mention in sentence if mention.roots & english.SPENDING]
+    ours = [verb for verb in verbs if verb.previous.plain in ("we", "our") or verb.next.plain == "us"]
+    return any(f"{verb.previous.plain} {verb.plain}" != "we bill" for verb in ours)
 
 
 def _counting(cue: Mention, sentence: Sentence) -> list[str]:
@@ -99,9 +104,9 @@ def _counting(cue: Mention, sentence: Sentence) -> list[str]:
         events = [name for name in vocabulary.metric_terms.holding(english.EVENTS) if name in tallies]
         rows = [name for name in tallies if vocabulary.metrics[name].agg == "count"]
         return events or rows or _refuse(f"the number of {noun.text}", vocabulary)
-    if noun.kind is Kind.DIMENSION or noun.roots & english.PEOPLE | noun.roots & english.PLACES:
-        if not (sold and noun.roots & english.THINGS and noun.previous.plain != "different"):
-            _refuse(f"the number of {noun.text}", vocabulary)
+    counts_groups = noun.kind is Kind.DIMENSION or noun.roots & (english.PEOPLE | english.PLACES)
+    if counts_groups and not (sold and noun.roots & english.THINGS and noun.previous.plain != "different"):
+        _refuse(f"the number of {noun.text}", vocabulary)
     if quantities and (sold or noun.roots & english.THINGS):
         return quantities
     hinted = vocabulary.metric_terms.holding(_verbs(sentence))

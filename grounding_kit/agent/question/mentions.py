@@ -54,7 +54,7 @@ class Mention:
 
     @property
     def is_neutral(self) -> bool:
-        return self.is_function_word or self.roots <= english.NEUTRAL_WORDS
+        return self.is_function_word or self.roots <= english.INCIDENTAL | english.VERBS
 
     @property
     def grain(self) -> str | None:

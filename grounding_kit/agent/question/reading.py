@@ -14,6 +14,7 @@ from grounding_kit.agent.question.shape import Shape, read_shape
 from grounding_kit.agent.question.vocabulary import FEW_VALUES, vocabularies
 from grounding_kit.agent.question.when import When, read_when
 from grounding_kit.agent.question.words import split_words
+from grounding_kit.errors import QueryError
 from grounding_kit.metrics.query import MetricQuery
 from grounding_kit.metrics.store import MetricStore
 
@@ -28,8 +29,8 @@ class Reading:
     filters: Filters = field(default_factory=Filters)
     when: When = field(default_factory=When)
     shape: Shape = field(default_factory=Shape)
-    may_be_none: bool = True
-    """False where the question leaves the metric unsaid, so there is nothing for the model to find missing."""
+    may_be_none: bool = False
+    """A word is unexplained, and the model is to say whether it means one of the metrics."""
 
     def queries(self) -> list[MetricQuery]:
         """Once every choice has been narrowed to one."""
@@ -58,7 +59,7 @@ class Reading:
 def best_sentence(question: str, store: MetricStore, today: date, source: str | None = None) -> Sentence:
     """The question in the words of the source that explains most of it."""
     if len(split_words(question)) > MAX_WORDS:
-        raise Gap("unclear_question", f"the question has more than {MAX_WORDS} words. Ask for one thing at a time.")
+        raise QueryError(f"The question has more than {MAX_WORDS} words. Ask for one thing at a time.")
     sentences = [find_mentions(question, vocabulary, today) for vocabulary in vocabularies(store)]
     return min(
         sentences,
@@ -74,11 +75,10 @@ def read_question(sentence: Sentence, today: date, previous: Reading | None = No
     figures = named_metrics(sentence)
     inherits_metric = previous is not None and not _asks_for_a_measure(sentence)
     check_leftovers(sentence, metric_known=bool(figures) or inherits_metric)
-    may_be_none = bool(figures or sentence.all(Kind.UNKNOWN)) and previous is None
     if not figures:
         _require_a_subject(sentence, previous)
         figures = previous.figures if previous and inherits_metric else [implied_metrics(sentence)]
-        may_be_none = bool(sentence.all(Kind.UNKNOWN))
+    may_be_none = bool(sentence.all(Kind.UNKNOWN))
     reading = Reading(sentence.vocabulary.source, figures, filters, when, shape, may_be_none)
     if previous:
         reading = _carry_over(reading, previous, sentence)

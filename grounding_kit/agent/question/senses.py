@@ -12,7 +12,9 @@ _LINKS = ("is", "was", "of", "the", "named", "called")
 def settle(sentence: Sentence) -> None:
     vocabulary = sentence.vocabulary
     for mention in sentence:
-        if not (mention.dimensions or mention.is_function_word or mention.cue or mention.is_number or mention.grain):
+        is_verb = mention.roots <= english.VERBS and not _follows_grouping_cue(mention)
+        is_grammar = mention.is_function_word or mention.cue or mention.is_number or mention.grain or is_verb
+        if not (mention.dimensions or is_grammar):
             mention.dimensions = vocabulary.dimension_terms.holding(mention.roots) if len(mention.words) == 1 else []
     for mention in sentence:
         mention.kind = _other_sense(mention, vocabulary)
@@ -22,7 +24,29 @@ def settle(sentence: Sentence) -> None:
     for mention in named:
         if mention in likely or mention.joined_to in likely or any(other.joined_to is mention for other in likely):
             mention.kind = Kind.METRIC
+    for mention in sentence.all(Kind.FILLER):
+        if _is_verb_used_as_noun(mention, vocabulary):
+            mention.kind = Kind.VALUE if mention.values else Kind.UNKNOWN
     _settle_parts_of_names(sentence)
+    _settle_losses(sentence)
+
+
+def _settle_losses(sentence: Sentence) -> None:
+    """ "Lost money" speaks of profit, but "lost orders" of something that the data does not have."""
+    profits = set(sentence.vocabulary.metric_terms.holding(english.PROFIT_NAMES))
+    if not sentence.says(Cue.HOW_MANY) and all(profits & set(each.metrics) for each in sentence.all(Kind.METRIC)):
+        for mention in sentence.all(Kind.UNKNOWN):
+            mention.kind = Kind.FILLER if mention.roots <= english.LOSING else Kind.UNKNOWN
+
+
+def _is_verb_used_as_noun(mention: Mention, vocabulary: Vocabulary) -> bool:
+    if mention.is_function_word or mention.metrics or mention.roots <= english.INCIDENTAL | vocabulary.own_roots:
+        return False
+    if mention.roots & english.SPENDING or mention.plain in ("end", "total"):
+        return False
+    before = mention.introduction
+    is_object = before.plain in ("on", "for", "from", "of", "in") or mention.previous.says(Cue.HOW_MANY)
+    return is_object or (mention.next.kind is Kind.METRIC and mention.previous.plain not in ("we", "to", "they", "it"))
 
 
 def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:
@@ -50,10 +74,12 @@ def _could_be_ordinary(mention: Mention, vocabulary: Vocabulary) -> bool:
     as_stored = word.is_name and (len(word.text) > 1 or mention.previous.plain in (*english.PREPOSITIONS, "and", "or"))
     if mention.is_function_word or mention.cue or mention.grain:
         return not as_stored
+    if mention.dimensions and _follows_grouping_cue(mention):
+        return True
+    if not mention.is_neutral or as_stored or len(mention.words) > 1:
+        return False
     among_many = all(vocabulary.sizes[value.dimension] > FEW_VALUES for value in mention.values)
-    return (bool(mention.dimensions) and _follows_grouping_cue(mention)) or (
-        mention.is_neutral and not as_stored and (among_many or mention.previous.plain == "we")
-    )
+    return mention.previous.plain == "we" or (among_many and mention.previous.plain not in english.PREPOSITIONS)
 
 
 def _is_labelled(mention: Mention) -> bool:

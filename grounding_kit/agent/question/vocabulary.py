@@ -1,12 +1,13 @@
 """The words that one source knows: its metrics, its dimensions and their values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from grounding_kit.agent.question import english
-from grounding_kit.agent.question.places import SAME_PLACE
+from grounding_kit.agent.question.other_names import SAME_VALUE
 from grounding_kit.agent.question.words import name_words, phrase_key, plain_words, root
 from grounding_kit.metrics.definitions import Described, Dimension, Metric
 from grounding_kit.metrics.store import MetricStore
@@ -67,7 +68,7 @@ class Vocabulary:
         self.dimensions = definitions.sources[source].dimensions
         self.metric_terms = Terms(self.metrics)
         self.dimension_terms = Terms(self.dimensions)
-        self.own_roots = {root(word) for word in name_words(f"{source} {definitions.sources[source].label or ''}")}
+        self.own_roots = self._subject_roots()
         self.sizes: dict[str, int] = {}
         self.initials: dict[str, list[Value]] = defaultdict(list)
         self._values: dict[str, list[Value]] = defaultdict(list)
@@ -80,7 +81,7 @@ class Vocabulary:
                 self._values[phrase_key(plain_words(alias))].append(Value(name, text))
 
     def values(self, key: str) -> list[Value]:
-        return next((self._values[same] for same in [key, *SAME_PLACE.get(key, [])] if same in self._values), [])
+        return next((self._values[same] for same in [key, *SAME_VALUE.get(key, [])] if same in self._values), [])
 
     def values_holding(self, words: Sequence[str], *, few_only: bool) -> list[Value]:
         """Values of which these words are a part: any part where a dimension has few values, or else the start."""
@@ -104,6 +105,12 @@ class Vocabulary:
         in_values = {word for entries in self._by_root.values() for _, words in entries for word in words}
         known = in_values | self.metric_terms.words | self.dimension_terms.words
         return sorted(filter(str.isalpha, known | {month.lower() for month in MONTH_NAMES} | set(english.GRAINS)))
+
+    def _subject_roots(self) -> set[str]:
+        """Words for what the whole source is about, which therefore narrow nothing: its name and its units."""
+        units = " ".join(self.store.unit(name) or "" for name in self.metrics)
+        energy = "power energy electricity" if re.search(r"\b[kMGT]?Wh?\b", units) else ""
+        return {root(word) for word in name_words(f"{self.source} {units} {energy}")} - english.MEASURES
 
     def _learn(self, dimension: str, stored: Iterable[str]) -> bool:
         learnt = False

@@ -27,6 +27,8 @@ class Word:
     end: int
     before: str
     """The punctuation in front of it; a full stop for the first word."""
+    case_tells: bool
+    """False in text that is all capitals, or capitalises every word."""
 
     @property
     def opens_sentence(self) -> bool:
@@ -34,15 +36,18 @@ class Word:
 
     @property
     def is_name(self) -> bool:
-        return self.text[0].isupper() and not self.opens_sentence and self.text != "I"
+        is_acronym = self.text.isupper() and len(self.text) > 1
+        is_capitalised = self.text[0].isupper() and not self.opens_sentence and self.text != "I"
+        return self.case_tells and (is_acronym or is_capitalised)
 
 
 def split_words(text: str) -> list[Word]:
     words: list[Word] = []
     reached = 0
+    case_tells = len(text.split()) < 4 or any(word[0].islower() for word in text.split())
     for match in _WORD.finditer(text):
         before = text[reached : match.start()].strip(" ") if words else "."
-        words.append(Word(match[1], fold(match[1]), match.start(), match.end(1), before))
+        words.append(Word(match[1], fold(match[1]), match.start(), match.end(1), before, case_tells))
         reached = match.end()
     return words
 

@@ -1,4 +1,4 @@
-"""Other names for countries and continents, so that `UK` or `German` finds the stored spelling."""
+"""Other names for common values, so that `UK` or `German` finds the stored spelling."""
 
 from grounding_kit.agent.question.words import phrase_key, plain_words
 
@@ -15,8 +15,10 @@ France, French; Germany, German; Greece, Greek; Hungary, Hungarian; India, India
 Ireland, Irish; Italy, Italian; Japan, Japanese; Mexico, Mexican; Nigeria, Nigerian; Norway, Norwegian
 Poland, Polish; Portugal, Portuguese; Russia, Russian; Spain, Spanish; Sweden, Swedish; Switzerland, Swiss
 Africa, African; Asia, Asian; Europe, European; North America, North American; Latin America, LATAM
-Asia Pacific, APAC"""
+Asia Pacific, APAC
+Female, Women, Woman, Ladies; Male, Men, Man
+Amazon Web Services, AWS; Google Cloud, Google Cloud Platform, GCP; Microsoft Azure, Azure"""
 _GROUPS = [
     [phrase_key(plain_words(name)) for name in line.split(",")] for line in _NAMES.replace(";", "\n").splitlines()
 ]
-SAME_PLACE = {key: group for group in _GROUPS for key in group}
+SAME_VALUE = {key: group for group in _GROUPS for key in group}
