@@ -16,3 +16,7 @@ sources:
 
 metrics:
   cloud_cost: {agg: sum, column: cost, unit: USD, synonyms: [spend, bill]}
+
+# `check` and the tests reconcile the definitions against this figure.
+known_values:
+  - {metric: cloud_cost, period: May 2026, where: {team: Platform}, value: 27695.34}

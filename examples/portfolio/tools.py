@@ -12,12 +12,12 @@ from portfolio.book import Book, match, read_book
 from portfolio.calculators import deduction_payload, roi_payload
 from portfolio.holdings import allocation_payload, holdings_payload
 from portfolio.money import dollars
-from portfolio.outputs import InvestmentAnalysis as InvestmentAnalysis
-from portfolio.outputs import RiskAssessment as RiskAssessment
-from portfolio.outputs import SettlementMessage as SettlementMessage
-from portfolio.outputs import TradeOrder as TradeOrder
+from portfolio.outputs import InvestmentAnalysis, RiskAssessment, SettlementMessage, TradeOrder
 from portfolio.research import harvest_payload, recommendations_payload
 from portfolio.trades import APPROVAL_THRESHOLD, Side, Trade, record_proposal
+
+# Output models are found here by the names that grounding.yaml gives.
+__all__ = ["InvestmentAnalysis", "RiskAssessment", "SettlementMessage", "TradeOrder"]
 
 Dollars = Annotated[Decimal, Field(gt=0, le=10**12)]
 Ticker = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
@@ -29,7 +29,7 @@ def summary(payload: Payload) -> str:
 
 
 def summary_and_lots(payload: Payload) -> str:
-    line = "{ticker} lot of {bought_on}: {shares} shares, gain {gain}, {term} term"
+    line = "{ticker} lot of {bought_on}: {shares} shares, gain {unrealised_gain}, {term} term"
     lots = [line.format(**row | lot) for row in payload.to_dict()["holdings"] for lot in row["lots"]]
     return "\n".join([summary(payload), *lots])
 

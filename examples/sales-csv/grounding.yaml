@@ -22,3 +22,7 @@ metrics:
   revenue: {agg: sum, column: Amount, unit: USD, synonyms: [sales, turnover]}
   orders: {agg: count, column: Order}
   average_order_value: {numerator: revenue, denominator: orders, unit: USD}
+
+# `check` and the tests reconcile the definitions against this figure.
+known_values:
+  - {metric: revenue, period: Q1 2026, where: {region: EMEA}, value: 23307.90}

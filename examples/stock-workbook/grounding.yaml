@@ -20,3 +20,7 @@ sources:
 metrics:
   # Stock is a level: a quarter's figure is its last count, never the sum of its three.
   stock: {agg: last, column: On hand, synonyms: [inventory, units on hand]}
+
+# `check` and the tests reconcile the definitions against this figure.
+known_values:
+  - {metric: stock, period: Q1 2026, value: 2391}

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from ddgs.exceptions import DDGSException
 
-from grounding_kit import Agent
+from grounding_kit import Agent, Caller
 from grounding_kit.verify import verify
 from tests.examples.scripted import scripted
 from tests.examples.yahoo import chart
@@ -143,6 +143,14 @@ def acme(yahoo):
     serve_macro(yahoo)
     yahoo.replies["ACME"] = chart(RISING)
     return ("get_verdict", {"ticker": "ACME"})
+
+
+def test_tools_agree_on_the_price_within_a_question(analyst, yahoo, acme):
+    toolbox, caller = analyst.toolbox(), Caller(question="Is ACME a buy?")
+    assert toolbox.call(*acme, caller).price == 162
+    yahoo.replies["ACME"] = chart([162, 163])
+    assert toolbox.call("get_quote", {"ticker": "ACME"}, caller).price == 162
+    assert toolbox.call("get_quote", {"ticker": "ACME"}).price == 163
 
 
 def test_a_sound_briefing_reaches_the_reader(analyst, acme):

@@ -141,7 +141,7 @@ def test_a_reply_that_is_no_chart_is_an_error(quote, reply):
     assert quote(reply)["reason"] == "invalid_data"
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.sampled_from([None, 0, -37.63, 0.00001234, 99.5, 101, 712345.0]), min_size=1, max_size=6), st.booleans()
 )

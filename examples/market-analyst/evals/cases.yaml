@@ -9,6 +9,8 @@ cases:
     repeats: 3
     calls:
       - {tool: get_verdict, arguments: {ticker: NVDA}, fields: [price]}
+      - {tool: get_quote, arguments: {ticker: NVDA}}
+    tools: [get_verdict]
     one_of: &verdicts [STRONG BUY, TACTICAL BUY, ACCUMULATE, BUY WITH CAUTION, NO EDGE, SELL]
   - id: volatility
     kind: history
@@ -50,7 +52,9 @@ cases:
     kind: briefing
     question: MSFT
     calls:
-      - {tool: get_verdict, arguments: {ticker: MSFT}, fields: [price, return_percent]}
+      - {tool: get_verdict, arguments: {ticker: MSFT}, fields: [price, history.return_percent]}
+      - {tool: get_quote, arguments: {ticker: MSFT}}
+    tools: [get_verdict]
     one_of: *verdicts
   - id: outage
     kind: gap

@@ -10,6 +10,8 @@ cases:
     repeats: 3
     calls:
       - {tool: get_verdict, arguments: {ticker: VOLT.SYN}, fields: [price]}
+      - {tool: get_quote, arguments: {ticker: VOLT.SYN}}
+    tools: [get_verdict]
     one_of: &verdicts [STRONG BUY, TACTICAL BUY, ACCUMULATE, BUY WITH CAUTION, NO EDGE, SELL]
   - id: volatility
     kind: history
@@ -51,7 +53,9 @@ cases:
     kind: briefing
     question: MOSS.SYN
     calls:
-      - {tool: get_verdict, arguments: {ticker: MOSS.SYN}, fields: [price, return_percent]}
+      - {tool: get_verdict, arguments: {ticker: MOSS.SYN}, fields: [price, history.return_percent]}
+      - {tool: get_quote, arguments: {ticker: MOSS.SYN}}
+    tools: [get_verdict]
     one_of: *verdicts
   - id: outage
     kind: gap

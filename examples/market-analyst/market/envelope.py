@@ -6,6 +6,9 @@ from grounding_kit import Payload
 
 from market.chart import Chart
 
+# `evidence: false` tells the verifier that no figure may rest on the payload.
+SUSPECT = {"suspect_data": True, "evidence": False}
+
 
 def envelope(chart: Chart, as_of: str, notes: list[str], **fields: Any) -> Payload:
     about: dict[str, Any] = {"ticker": chart.symbol, "name": chart.name, "currency": chart.currency}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
-from grounding_kit import Payload, Project
+from grounding_kit import Caller, Payload, Project
 
 from market.macro import macro_payload
 from market.synthetic import SyntheticMarket
@@ -14,12 +14,14 @@ Feed = Yahoo | SyntheticMarket
 
 
 @contextmanager
-def open_feed(project: Project) -> Iterator[Feed]:
+def open_feed(project: Project, caller: Caller) -> Iterator[Feed]:
     if project.environment.get("GROUNDING_OFFLINE"):
         yield SyntheticMarket()
-    else:
-        with closing(Yahoo(project)) as yahoo:
-            yield yahoo
+        return
+    # The tools called for one question share their replies, so that they agree on the price.
+    recent = caller.state.setdefault("recent_charts", {}) if caller.question else {}
+    with closing(Yahoo(project, recent)) as yahoo:
+        yield yahoo
 
 
 def read_macro(feed: Feed) -> Payload:

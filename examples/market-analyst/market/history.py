@@ -7,7 +7,7 @@ from typing import Any, Literal
 from grounding_kit import Payload
 
 from market.chart import Chart
-from market.envelope import envelope, no_prices
+from market.envelope import SUSPECT, envelope, no_prices
 from market.indicators import max_drawdown_percent, moving_average, percent_change, suspect_data, trend
 
 Range = Literal["1mo", "3mo", "6mo", "1y"]
@@ -29,7 +29,7 @@ def history_payload(chart: Chart, asked: Range) -> Payload:
     }
     notes = _coverage_notes(chart, asked)
     if warning := suspect_data(closes, chart.splits):
-        fields["suspect_data"] = True
+        fields |= SUSPECT
         notes.append(f"{warning} No return or level is given.")
     else:
         fields |= _last_close(chart) | _extremes(chart) | _performance(chart, notes) | _levels(chart)

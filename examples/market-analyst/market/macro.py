@@ -23,9 +23,7 @@ MONTH_DAYS = range(25, 36)
 def macro_payload(charts: Mapping[Gauge, Chart | Payload]) -> Payload:
     """A gauge that could not be read comes as its failure, and leaves the others standing."""
     quotes = {gauge: quote_payload(chart) if isinstance(chart, Chart) else chart for gauge, chart in charts.items()}
-    read = {
-        gauge: chart for gauge, chart in charts.items() if isinstance(chart, Chart) and quotes[gauge].status == "ok"
-    }
+    read = {gauge: chart for gauge, chart in charts.items() if isinstance(chart, Chart) and _is_sound(quotes[gauge])}
     if not read:
         return next(iter(quotes.values()))
     gauges = {gauge: _gauge(chart, quotes[gauge]) for gauge, chart in read.items()}
@@ -35,11 +33,15 @@ def macro_payload(charts: Mapping[Gauge, Chart | Payload]) -> Payload:
     fields: dict[str, Any] = {
         "as_of": min(gauge["as_of"][:10] for gauge in gauges.values()),
         "data_source": next(iter(read.values())).source,
-        **{gauge: gauges.get(gauge) or {"error": quotes[gauge].error} for gauge in charts},
+        **{gauge: gauges.get(gauge) or {"error": quotes[gauge].error or "Suspect data."} for gauge in charts},
         "reading": reading,
         "summary": f"Macro conditions are {reading}: {levels}.",
     }
     return Payload(**fields, notes=[DELAYED, *missing])
+
+
+def _is_sound(quote: Payload) -> bool:
+    return quote.status == "ok" and not hasattr(quote, "suspect_data")
 
 
 def _gauge(chart: Chart, quote: Payload) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from grounding_kit import Payload
 
 from market.chart import Bar, Chart
-from market.envelope import envelope, no_prices
+from market.envelope import SUSPECT, envelope, no_prices
 from market.indicators import percent_change, suspect_data
 
 DELAYED = "Quotes may be delayed."
@@ -40,7 +40,7 @@ def _latest(chart: Chart) -> Bar | None:
 def _change(chart: Chart, day: date, price: Decimal) -> tuple[dict[str, Any], list[str]]:
     recent = {closed: close for closed, close in chart.closes.items() if (day - closed).days <= RECENT_DAYS}
     if warning := suspect_data(recent | {day: price}, chart.splits):
-        return {"suspect_data": True}, [f"{warning} The price may be in the wrong unit, and no change is given."]
+        return SUSPECT, [f"{warning} The price may be in the wrong unit, and no change is given."]
     prior = _prior_session(chart, day)
     if prior is None or prior.close is None:
         return {}, ["The one-day change is unavailable: the source has no close for the session before."]

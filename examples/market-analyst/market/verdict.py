@@ -31,13 +31,13 @@ def decide(trend: Trend, macro: Reading) -> Verdict:
 
 def verdict_payload(chart: Chart, macro: Payload) -> Payload:
     quote, history = quote_payload(chart), history_payload(chart, "3mo")
-    if quote.status != "ok":
-        return quote
     quoted, past = quote.to_dict(), history.to_dict()
+    if quote.status != "ok" or "suspect_data" in quoted:
+        return quote
     fields = _pick(quoted, "price", "provisional", "prior_close", "prior_close_date", "change", "change_percent")
     sentences = [quoted["summary"]]
-    if "trend" in past and _is_current(chart) and "suspect_data" not in quoted:
-        fields |= _pick(past, "period", "return_percent", "return_basis", "high", "low", "max_drawdown_percent")
+    if "trend" in past and _is_current(chart):
+        fields["history"] = _pick(past, "period", "return_percent", "high", "low", "max_drawdown_percent")
         sentences.append(past["summary"])
         if chart.symbol in NOT_ASSETS:
             sentences.append("It is a gauge and cannot be bought, so it has no verdict.")
@@ -69,7 +69,7 @@ def _judge(chart: Chart, history: dict[str, Any], macro: Reading) -> dict[str, A
 
 def _in_words(fields: dict[str, Any]) -> str:
     return (
-        "Its maximum drawdown was {max_drawdown_percent}%. Trend: {trend}. Macro conditions: {macro}. "
+        "Its maximum drawdown was {history[max_drawdown_percent]}%. Trend: {trend}. Macro conditions: {macro}. "
         "Verdict: {verdict}, reversed if {reversal}."
     ).format(**fields)
 

@@ -1,5 +1,6 @@
 """The live market: Yahoo's chart endpoint, through the kit's HTTP client."""
 
+import time
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,18 +17,20 @@ SOURCE = "Yahoo Finance"
 DEFAULT_BASE_URL = "https://query1.finance.yahoo.com"
 # The endpoint turns away most other user agents with a 429.
 HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; market-analyst)", "Accept": "application/json"}
+REUSE_SECONDS = 20
 OFFLINE_HINT = "To work with no network, add --offline: it uses a synthetic market of invented tickers."
 
 
 class Yahoo:
     gauges = SYMBOLS
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, recent: dict[tuple[str, Range], tuple[float, Chart | Payload]]) -> None:
         def folder(variable: str) -> Path | None:
             name = project.environment.get(variable)
             return project.root / name if name else None
 
         base_url = (project.environment.get("YAHOO_BASE_URL") or DEFAULT_BASE_URL).rstrip("/")
+        self._recent = recent
         self._replay = folder("MARKET_REPLAY")
         self._source = f"{SOURCE} (replayed)" if self._replay else SOURCE
         self._client = HttpClient(
@@ -42,8 +45,11 @@ class Yahoo:
 
     def chart(self, symbol: str, span: Range) -> Chart | Payload:
         """The chart, or the payload that says why there is none."""
+        key = (symbol, span)
         try:
-            return self._fetch(symbol, span)
+            if key not in self._recent or time.monotonic() - self._recent[key][0] > REUSE_SECONDS:
+                self._recent[key] = (time.monotonic(), self._fetch(symbol, span))
+            return self._recent[key][1]
         except SourceUnreachable as error:
             hinted = SourceUnreachable(f"{str(error).rstrip('.')}. {OFFLINE_HINT}", reason=error.reason)
             return Payload.from_error(hinted, data_source=self._source)

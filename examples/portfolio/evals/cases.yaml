@@ -13,7 +13,7 @@ cases:
     kind: lookup
     question: What is the unrealised gain in the Retirement account?
     calls:
-      - {tool: get_holdings, arguments: {account: Retirement}, fields: [gain]}
+      - {tool: get_holdings, arguments: {account: Retirement}, fields: [unrealised_gain]}
   - id: target
     kind: lookup
     question: What is the target weight for Energy in the Income account?

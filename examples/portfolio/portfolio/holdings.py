@@ -19,7 +19,7 @@ def holdings_payload(book: Book, account: str) -> Payload:
     each = " ".join(f"{row['ticker']} is worth {dollars(row['market_value'])}." for row in positions)
     summary = (
         f"The {account} account has a market value of {dollars(totals['market_value'])} "
-        f"and an unrealised gain of {dollars(totals['gain'])}. {each}"
+        f"and an unrealised gain of {dollars(totals['unrealised_gain'])}. {each}"
     )
     weights = _sector_weights(book, account)
     return book.payload(account=account, currency="USD", **totals, holdings=positions, sectors=weights, summary=summary)
@@ -40,17 +40,17 @@ def valuation(book: Book, lots: Sequence[Lot]) -> dict[str, Any]:
     return {
         "market_value": value,
         "cost_basis": cost,
-        "gain": value - cost,
-        "gain_percent": percent(value - cost, cost),
+        "unrealised_gain": value - cost,
+        "unrealised_gain_percent": percent(value - cost, cost),
     }
 
 
-def describe_lot(book: Book, lot: Lot) -> dict[str, Any]:
+def _lot(book: Book, lot: Lot) -> dict[str, Any]:
     bought = {"bought_on": lot.bought_on, "shares": lot.shares, "cost_per_share": lot.cost_per_share}
-    return bought | valuation(book, [lot]) | {"term": _term(lot.bought_on, book.as_of)}
+    return bought | valuation(book, [lot]) | {"term": term(lot.bought_on, book.as_of)}
 
 
-def _term(bought_on: date, today: date) -> str:
+def term(bought_on: date, today: date) -> str:
     """Long means held for more than a year: the anniversary itself is still short."""
     anniversary = (bought_on.year + 1, bought_on.month, bought_on.day)
     return "long" if (today.year, today.month, today.day) > anniversary else "short"
@@ -63,7 +63,7 @@ def _position(book: Book, ticker: str, account_lots: Sequence[Lot]) -> dict[str,
         "shares": sum(lot.shares for lot in lots),
         "price": book.price(ticker),
         **valuation(book, lots),
-        "lots": [describe_lot(book, lot) for lot in lots],
+        "lots": [_lot(book, lot) for lot in lots],
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from grounding_kit import Payload
 
 from portfolio.book import Book, Lot, Recommendation
-from portfolio.holdings import describe_lot, valuation
+from portfolio.holdings import term, valuation
 from portfolio.money import dollars, percent
 
 WASH_SALE_WINDOW = timedelta(days=30)
@@ -35,8 +35,8 @@ def harvest_payload(book: Book, account: str) -> Payload:
     if not book.taxable[account]:
         return book.not_found("no_rows", f"the {account} account is not taxable, so it has no losses to harvest.")
     losers = [lot for lot in book.lots if lot.account == account and book.price(lot.ticker) < lot.cost_per_share]
-    candidates = sorted((_candidate(book, lot, losers) for lot in losers), key=lambda row: row["gain"])
-    total = -valuation(book, losers)["gain"]
+    candidates = sorted((_candidate(book, lot, losers) for lot in losers), key=lambda row: -row["loss"])
+    total = -valuation(book, losers)["unrealised_gain"]
     sentences = [f"The {account} account has a total loss of {dollars(total)} to harvest."]
     sentences += [_in_words(candidate) for candidate in candidates]
     return book.payload(
@@ -55,8 +55,10 @@ def _candidate(book: Book, lot: Lot, losers: list[Lot]) -> dict[str, Any]:
     ranked = sorted(((_correlation(book, lot.ticker, other), other) for other in others), reverse=True)
     return {
         "ticker": lot.ticker,
-        **describe_lot(book, lot),
-        "loss": -valuation(book, [lot])["gain"],
+        "bought_on": lot.bought_on,
+        "shares": lot.shares,
+        "term": term(lot.bought_on, book.as_of),
+        "loss": -valuation(book, [lot])["unrealised_gain"],
         "wash_sale_risk": any(_washes(book, lot, other) for other in book.lots),
         "replacements": [{"ticker": ticker, "correlation": round(fit, 2)} for fit, ticker in ranked[:REPLACEMENTS]],
     }

@@ -38,7 +38,7 @@ def record_proposal(book: Book, account: str, trade: Trade, folder: Path) -> Pay
         **vars(trade),
         currency="USD",
         estimated_value=value,
-        summary=f"Proposal recorded: {trade.side} {trade.quantity} {trade.ticker}, estimated value {dollars(value)}.",
+        summary=f"The proposal to {trade.side} {trade.ticker} is recorded. Its estimated value is {dollars(value)}.",
         notes=["No order was placed."],
     )
     folder.mkdir(exist_ok=True)

@@ -31,10 +31,10 @@ def test_the_project_passes_its_check(project):
 
 def test_holdings_add_up_their_lots(call):
     growth = call("get_holdings", account="growth")
-    assert (growth.as_of, growth.market_value, growth.gain) == ("2026-06-30", 237_416, Decimal("35281.5"))
+    assert (growth.as_of, growth.market_value, growth.unrealised_gain) == ("2026-06-30", 237_416, Decimal("35281.5"))
     moss = next(row for row in growth.holdings if row["ticker"] == "MOSS.SYN")
     # The second lot is a year old to the day, which is still short term.
-    assert [(lot["gain"], lot["term"]) for lot in moss["lots"]] == [(3534, "long"), (-6774, "short")]
+    assert [(lot["unrealised_gain"], lot["term"]) for lot in moss["lots"]] == [(3534, "long"), (-6774, "short")]
 
 
 def test_weights_are_set_against_targets_even_where_nothing_is_held(call):
