@@ -97,7 +97,7 @@ def _from_source(folder: Path, request: "Request", choices: "Choices", *, ask: b
     name, metric = next(iter(proposal.metrics.items()))
     group = "month" if proposal.source.time else next(iter(proposal.source.dimensions), None)
     query = f"query {shlex.quote(name)}" + (f" --by {group}" if group else "")
-    question = f"What is the {(metric.label or name).lower()} overall?"
+    question = f"Show {(metric.label or name).lower()}" + (f" by {group.replace('_', ' ')}" if group else "")
     _next_steps(folder, [query, f"ask {shlex.quote(question)}", "eval run"])
 
 

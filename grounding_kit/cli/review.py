@@ -118,4 +118,4 @@ def summary(proposal: Proposal) -> dict[str, Any]:
 
 def tell_secrets(proposal: Proposal) -> None:
     if names := ", ".join(proposal.location.secrets):
-        tell(f"{names} went to .env, which git ignores, and nowhere else.")
+        tell(f"{names} went to .env, which git ignores, and nowhere else. Give CI and Docker the same.")

@@ -20,19 +20,9 @@ from grounding_kit.scaffold.location import path_from
 from grounding_kit.scaffold.proposal import Proposal, try_out
 from grounding_kit.scaffold.render import Recipe, kit_files, render
 from grounding_kit.scaffold.site import Site
-from grounding_kit.secrets import Environment
+from grounding_kit.scaffold.wheel import extras_for
 from grounding_kit.sources.credentials import extract_secrets
-from grounding_kit.sources.files import is_remote
 
-# The kit's extras, by how the location or the model that needs them begins.
-_EXTRAS = {
-    "postgres": "postgres",
-    "mysql": "mysql",
-    "mariadb": "mysql",
-    "trino:": "trino",
-    "anthropic:": "anthropic",
-    "google:": "google",
-}
 _DATA_MAKER = "make_data.py"
 
 
@@ -96,8 +86,6 @@ def _template(choices: Choices, root: Path) -> str | None:
 
 def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]:
     model = choices.model or "local"
-    location = Environment(site.root, proposal.location.secrets).expand(proposal.source.location)
-    is_inside = not is_remote(location) and not location.startswith(("../", "~")) and not Path(location).is_absolute()
     return {
         "project_name": site.root.name,
         "sources_yaml": source_text(proposal.name, proposal.source),
@@ -107,13 +95,11 @@ def _answers(site: Site, proposal: Proposal, choices: Choices) -> dict[str, Any]
         "dimensions": list(proposal.source.dimensions),
         "dated": proposal.source.time is not None,
         "variables": variables_in(proposal.source),
-        "ignored": [f"/{location}"] if is_inside else [],
+        "ignored": proposal.location.ignored,
         "model": model,
         "model_key": _key_variable(site, model, choices.base_url),
         "base_url": choices.base_url,
-        "extras": sorted(
-            {extra for start, extra in _EXTRAS.items() for text in (location, model) if text.startswith(start)}
-        ),
+        "extras": extras_for(proposal.source.location, model),
     }
 
 

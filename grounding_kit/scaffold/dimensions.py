@@ -28,23 +28,23 @@ def worth_exposing(table: Table, lookups: Sequence[Lookup]) -> list[Column]:
 def _groups(column: Column, table: Table) -> bool:
     if column in table.having(Role.CALENDAR):
         return not table.time and not column.is_date and len(column.counts) <= 60
-    if column in table.having(Role.GROUP):
-        return True
     subject = _subject(column)
+    # A number or an id stands in for a name only where the table has none.
+    named = any(_subject(other) == subject and other.type == "text" for other in table.having(Role.GROUP))
+    if column in table.having(Role.GROUP):
+        return column.type == "text" or not named
     if column.is_foreign_key or words.DOCUMENT.within(subject) or words.SURROGATE.within(subject):
         return False
     if not subject:
         return column.slug == "code" or (column.type == "text" and not column.is_unique)
     if column.type == "text" and not column.slug.endswith("id"):
         return not column.is_unique or words.GROUP.within(subject) or not table.time or subject == "country"
-    # An id stands in for a name only where the table has none.
-    named = any(_subject(other) == subject for other in table.having(Role.GROUP))
     return not named and (not column.is_unique or (not table.time and words.GROUP.within(subject)))
 
 
 def _subject(column: Column) -> str:
     """`customer` for both `Customer ID` and `Customer Name`."""
-    return re.sub(r"(?:^|_)(?:id|key|code|no|nr|num|number|name|title)$|(?<=[a-z]{4})(?:id|no)$", "", column.slug)
+    return re.sub(r"(?:^|_)(?:id|key|code|no|nr|num|number|name|title)$", "", column.slug)
 
 
 def _looked_up(lookup: Lookup, kinds: set[str]) -> list[Column]:
@@ -65,11 +65,11 @@ def _names_its_row(column: Column) -> bool:
     return words.NAME.ends(column.slug) and len(column.counts) > 0.8 * len(column.filled)
 
 
-def name_dimensions(columns: Sequence[Column], taken: Container[str]) -> dict[str, Dimension]:
+def name_dimensions(columns: Sequence[Column], taken: Container[str], table: str) -> dict[str, Dimension]:
     named: dict[str, Dimension] = {}
     for column in columns:
         rivals = sum(other.slug == column.slug for other in columns) > 1
-        wishes = [wish for wish in _wishes(column, rivals) if wish not in RESERVED and wish not in taken]
+        wishes = [wish for wish in _wishes(column, table, rivals) if wish not in RESERVED and wish not in taken]
         name = unused(named, *wishes, identifier(f"{column.path} group", "group"))
         # A header in another script is kept as the label, since its name is only a transliteration.
         label = None if column.header.isascii() else bare(column.header)
@@ -77,12 +77,12 @@ def name_dimensions(columns: Sequence[Column], taken: Container[str]) -> dict[st
     return named
 
 
-def _wishes(column: Column, has_rivals: bool) -> list[str]:
+def _wishes(column: Column, table: str, has_rivals: bool) -> list[str]:
     full = identifier(bare(column.header), "group")
+    owner = singular(re.sub(r"^dim_|_dim$", "", identifier(column.join or table, "table")))
+    if full in ("name", "title", "label") and _names_its_row(column) and (column.join or table):
+        return [owner, f"{owner}_{full}"]
     if column.join:
-        owner = singular(re.sub(r"^dim_|_dim$", "", identifier(column.join, "table")))
-        if full in ("name", "title", "label") and _names_its_row(column):
-            return [owner, f"{owner}_{full}"]
         alone = full.startswith(owner) or (not has_rivals and _kind(column) != column.path)
         full = full if alone else f"{owner}_{full}"
         return [re.sub(r"(?<!last)_name$", "", full), full, f"{owner}_{full}"]

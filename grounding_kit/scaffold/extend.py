@@ -1,10 +1,13 @@
 """Adding a source and its metrics to a project."""
 
+import re
+
 from grounding_kit.project.project import CONFIG_FILE, Project
 from grounding_kit.scaffold.config_text import metrics_text, source_text, variables_in, with_entries
 from grounding_kit.scaffold.env_files import append_missing, save_secrets
 from grounding_kit.scaffold.proposal import Proposal, try_out
 from grounding_kit.scaffold.text_files import TextFile
+from grounding_kit.scaffold.wheel import extras_for
 from grounding_kit.settings import read_settings
 
 
@@ -17,8 +20,16 @@ def extend_project(project: Project, proposal: Proposal) -> Project:
         extended = Project(project.root, read_settings(draft, type(project.config)))
         extended.environment.extra.update(proposal.location.secrets)
         try_out(extended, proposal)
-        if proposal.location.secrets:
-            append_missing(project.root / ".gitignore", [".env"])
-            save_secrets(project.root, proposal.location.secrets)
+        append_missing(project.root / ".gitignore", [".env", *proposal.location.ignored])
+        save_secrets(project.root, proposal.location.secrets)
+    for extra in extras_for(proposal.source.location):
+        _require_extra(TextFile(project.root / "pyproject.toml"), extra)
     append_missing(project.root / ".env.example", [f"{name}=" for name in variables_in(proposal.source)])
     return extended
+
+
+def _require_extra(pyproject: TextFile, extra: str) -> None:
+    """So that the project installs the new source's driver."""
+    if requirement := re.search(r'"grounding-kit(?:\[(.*?)\])? @', pyproject.text):
+        extras = sorted({extra, *re.findall(r"[\w-]+", requirement[1] or "")})
+        pyproject.write(pyproject.text.replace(requirement[0], f'"grounding-kit[{",".join(extras)}] @'))

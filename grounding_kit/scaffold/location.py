@@ -25,10 +25,13 @@ class Location:
     options: dict[str, Any]
     secrets: dict[str, str]
     """For `.env`, by variable."""
+    ignored: list[str]
+    """For `.gitignore`, where the data lies inside the project."""
 
 
 def settle_location(typed: str, options: dict[str, Any], context: SourceContext, taken: set[str]) -> Location:
     """`taken` holds the variables that the project's other sources use."""
+    path = None
     if file_url := _FILE_URL.fullmatch(typed):
         path = path_from(context.root, file_url[2])
         name, text = _stem(file_url[2]), file_url[1] + path
@@ -37,14 +40,16 @@ def settle_location(typed: str, options: dict[str, Any], context: SourceContext,
     elif is_remote(typed) or REFERENCE.match(typed):
         name, text = _stem(urlsplit(typed.removeprefix("mcp:")).path) if "@" not in typed else _tail(typed), typed
     else:
-        name, text = _stem(typed), path_from(context.root, typed)
+        path = path_from(context.root, typed)
+        name, text = _stem(typed), path
         if not re.search(r"[{}]", text):
             # A colleague, a container or CI can then say where their copy is.
             text = f"${{{unused(taken, identifier(name, 'data').upper() + '_PATH')}:-{text}}}"
     prefix = identifier(name, "data").upper()
     while any(variable.startswith(f"{prefix}_") for variable in taken):
         prefix += "2"
-    return Location(name, *extract_secrets(text, options, prefix))
+    is_inside = path and not path.startswith(("../", "~")) and not Path(path).is_absolute()
+    return Location(name, *extract_secrets(text, options, prefix), [f"/{path}"] if is_inside else [])
 
 
 def _tail(url: str) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from math import inf
-from statistics import fmean, median
+from statistics import fmean
 
 from grounding_kit.metrics.definitions import Aggregate, Metric
 from grounding_kit.scaffold import vocabulary as words
+from grounding_kit.scaffold.aggregates import aggregate_by_name, aggregate_of
 from grounding_kit.scaffold.profile import Column
 from grounding_kit.scaffold.roles import Role
 from grounding_kit.scaffold.table import Table
@@ -17,14 +16,14 @@ from grounding_kit.sources.names import identifier as quoted
 from grounding_kit.sources.names import literal
 
 _PHRASES: dict[Aggregate, str] = {
-    "sum": "Total of {}",
-    "avg": "Average of {}",
-    "min": "Lowest {}",
-    "max": "Highest {}",
-    "median": "Median of {}",
-    "count": "Number of rows with a {}",
-    "count_distinct": "Number of distinct {} values",
-    "last": "Latest {} in the period; a level, never added up over time",
+    "sum": "Sum of {}.",
+    "avg": "Average of {} over the rows.",
+    "min": "Lowest value of {}.",
+    "max": "Highest value of {}.",
+    "median": "Median of {} over the rows.",
+    "count": "Number of rows in which {} is filled in.",
+    "count_distinct": "Number of different values of {}.",
+    "last": "{} at the latest date in the period. A level, never added up over time.",
 }
 
 
@@ -38,18 +37,22 @@ def measured(column: Column, agg: Aggregate, label: str | None = None) -> Metric
     unit = None if agg.startswith("count") else unit_of(column)
     if is_currency(unit) and is_quantity(column):
         unit = "units"  # A currency format spilt over a column of counts.
-    description = _PHRASES[agg].format(column.header) + "."
+    description = _PHRASES[agg].format(column.header)
     return Metric(label=label, description=description, agg=agg, column=column.header, unit=unit)
 
 
 def propose_metrics(table: Table) -> dict[str, Metric]:
-    measures = [Measure(column, agg) for column in table.having(Role.MEASURE) if (agg := _aggregate(column, table))]
+    measures = [Measure(column, agg) for column in table.having(Role.MEASURE) if (agg := aggregate_of(column, table))]
     measures.sort(key=_rank)
+    either = [each for each in measures if words.ADDED_OR_AVERAGED.ends(each.column.slug) and _is_plain(each.column)]
+    measures += [Measure(each.column, "avg" if each.agg == "sum" else "sum") for each in either if each.agg != "last"]
     metrics = dict(_revenue_from_price(measures, table))
     for measure in measures:
         name, label = _name(measure, table, first=not metrics)
         free = unused(metrics, name, identifier(measure.column.header, "total"))
         metrics[free] = measured(measure.column, measure.agg, label if free == name else measure.column.header)
+        if table.holds_exchange_rates:
+            metrics[free].unit = None
     if table.splitter:
         return _one_for_each(table.splitter, metrics)
     for name, count in _counts(table, metrics):
@@ -57,16 +60,8 @@ def propose_metrics(table: Table) -> dict[str, Metric]:
     return metrics | dict(_order_value(metrics))
 
 
-def judgements(table: Table) -> Iterator[str]:
-    """The choices that rest on the values alone, which a person should look over."""
-    aggregates = {column: _aggregate(column, table) for column in table.having(Role.MEASURE)}
-    for column in [column for column, agg in aggregates.items() if agg is None]:
-        yield f"{column.header!r} is a running balance, which cannot be added up, so it has no metric."
-    if levels := [column.header for column, agg in aggregates.items() if agg == "last" and _drifts(column, table)]:
-        more = f" and {len(levels) - 1} more" if len(levels) > 1 else ""
-        yield f"Taken as a level (`last`), since it barely moves between dates: {levels[0]!r}{more}."
-    if table.splitter:
-        yield f"Each value of {table.splitter.header!r} has a metric of its own, so that they are never added together."
+def _is_plain(column: Column) -> bool:
+    return not (words.PER_ITEM.within(column.slug) or words.TOTAL.within(column.slug))
 
 
 def _one_for_each(splitter: Column, metrics: dict[str, Metric]) -> dict[str, Metric]:
@@ -77,66 +72,10 @@ def _one_for_each(splitter: Column, metrics: dict[str, Metric]) -> dict[str, Met
             label = value if name in ("value", "amount") else f"{value} {name.replace('_', ' ')}"
             changes = {"label": label_of(label), "filter": f"{quoted(splitter.header)} = {literal(value)}"}
             changes["description"] = f"{str(metric.description).rstrip('.')}, where {splitter.header} is {value}."
-            if name == "value":
-                changes |= _as_if_headed(value, metric)
+            if name == "value" and (agg := aggregate_by_name(slug(value))) != "sum":
+                changes |= {"agg": agg, "description": _PHRASES[agg].format(value)}
             split[unused(split, identifier(bare(label), "total"))] = metric.model_copy(update=changes)
     return split
-
-
-def _as_if_headed(indicator: str, metric: Metric) -> dict[str, str]:
-    """An indicator's name says how to aggregate it, as a header would."""
-    name = slug(indicator)
-    if any(terms.within(name) for terms in (words.PER_ITEM, words.SHARE, words.READING)):
-        agg: Aggregate = "avg"
-    elif words.LEVEL.within(name) and not words.MOVEMENT.within(name):
-        agg = "last"
-    else:
-        return {}
-    return {"agg": agg, "description": _PHRASES[agg].format(indicator) + "."}
-
-
-def _aggregate(column: Column, table: Table) -> Aggregate | None:
-    """None for a ledger's running balance, of which no aggregate is right."""
-    if _is_averaged(column, table):
-        return "avg"
-    if words.MOVEMENT.within(column.slug) or not (words.LEVEL.within(column.slug) or _drifts(column, table)):
-        return "sum"
-    if table.has_one_row_a_date:
-        return "last"
-    if table.is_running_total(column):
-        return None
-    return "last" if table.holds_snapshots else "sum"
-
-
-def _drifts(column: Column, table: Table) -> bool:
-    """Whether a series barely moves from one date to the next, as a level does and an amount earned does not."""
-    named = (words.LEVEL, words.REVENUE, words.COST, words.PROFIT, words.QUANTITY, words.SIDE_AMOUNT, words.FLOW)
-    if unit_of(column) or any(terms.within(column.slug) for terms in named) or not table.is_daily_or_coarser_series:
-        return False
-    steps = [abs(after / before - 1) for before, after in pairwise(column.numbers) if before]
-    return len(steps) >= 23 and column.lies_within(0, inf) and 0 < median(steps) < 0.01
-
-
-def _is_averaged(column: Column, table: Table) -> bool:
-    name = column.slug
-    if unit_of(column) == "%" or words.SHARE.within(name):
-        return True
-    if words.PER_ITEM.within(name):
-        return not _is_line_total(column)
-    if words.SHARE_IF_SMALL.ends(name):
-        return column.lies_within(-1, 1) and not column.unit
-    if words.QUOTE.covers(name):
-        return sum(words.QUOTE.covers(other.slug) for other in table.columns) > 2 or "close" in name
-    counted = words.TOTAL.starts(name) or words.QUANTITY.within(name) or words.COUNT_OF.within(name)
-    return words.READING.within(name) and not (
-        counted or words.COST.within(name) or str(unit_of(column)).endswith("Wh")
-    )
-
-
-def _is_line_total(column: Column) -> bool:
-    if "price" not in column.slug or "per" in column.slug.split("_"):
-        return False
-    return column.slug.startswith(("total", "extended", "line_")) or column.slug.endswith("_total")
 
 
 def is_quantity(column: Column) -> bool:
@@ -188,7 +127,7 @@ def _revenue_from_price(measures: list[Measure], table: Table) -> Iterator[tuple
     if len(quantities) != 1 or len(prices) != 1 or others or not table.trade or not table.time:
         return
     factors = [quoted(prices[0].header), quoted(quantities[0].header)]
-    name, description = table.trade, f"Total of {prices[0].header} times {quantities[0].header}"
+    name, description = table.trade, f"Sum of {prices[0].header} times {quantities[0].header}"
     if discount := next((column for column in table.columns if "discount" in column.slug), None):
         if discount in averaged and discount.lies_within(0, 1) and not discount.unit:
             factors.append(f"(1 - coalesce({quoted(discount.header)}, 0))")
@@ -209,7 +148,7 @@ def _counts(table: Table, metrics: dict[str, Metric]) -> list[tuple[str, Metric]
         noun = plural(table.row_noun or ("transaction" if table.trade and table.time else "record"))
         counts.append((noun, Metric(label=label_of(noun), description=f"Number of {noun} (rows).", agg="count")))
     for column in [*codes, *table.having(Role.GROUP)]:
-        head = column.slug.removesuffix("_id").removesuffix("_name").removesuffix("_number").removesuffix("id")
+        head = column.slug.removesuffix("_id").removesuffix("_name").removesuffix("_number")
         if words.CUSTOMER.covers(head) and head.isalpha() and len(column.counts) > 5:
             counts.append((plural(head), measured(column, "count_distinct", label_of(plural(head)))))
     return counts
@@ -218,8 +157,6 @@ def _counts(table: Table, metrics: dict[str, Metric]) -> list[tuple[str, Metric]
 def _counted_noun(column: Column) -> str | None:
     """`orders` for `Order ID`. `Order line ID` numbers the lines, not the orders."""
     noun, _, rest = column.slug.partition("_")
-    if not rest:
-        noun = noun.removesuffix("number").removesuffix("no").removesuffix("id")
     is_whole = not rest or words.CODE.covers(rest)
     complete = len(column.filled) > 0.9 * len(column.values) and len(column.counts) > len(column.values) / 200
     return plural(noun) if words.DOCUMENT.covers(noun) and is_whole and complete else None

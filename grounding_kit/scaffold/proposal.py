@@ -8,12 +8,13 @@ from grounding_kit.errors import ConfigError, DataError, SourceUnreachable
 from grounding_kit.metrics.definitions import Dataset, Definitions, Dimension, Metric
 from grounding_kit.project.project import Project
 from grounding_kit.scaffold import vocabulary as words
+from grounding_kit.scaffold.aggregates import judgements
 from grounding_kit.scaffold.business_date import time_choices
 from grounding_kit.scaffold.catalog import Catalog, find_lookups
 from grounding_kit.scaffold.config_text import variables_in
 from grounding_kit.scaffold.dimensions import name_dimensions, worth_exposing
 from grounding_kit.scaffold.location import Location, settle_location
-from grounding_kit.scaffold.measures import counts_things, is_not_money, judgements, propose_metrics
+from grounding_kit.scaffold.measures import counts_things, is_not_money, propose_metrics
 from grounding_kit.scaffold.named import named_metrics
 from grounding_kit.scaffold.profile import Column, profile
 from grounding_kit.scaffold.request import Request
@@ -134,7 +135,7 @@ def _dimensions(request: Request, table: Table, catalog: Catalog, metrics: dict[
     if table.splitter in inferred and not request.metrics:
         inferred.remove(table.splitter)
     asked = [catalog.find(written, "--dimension") for written in request.dimensions]
-    return name_dimensions(list(dict.fromkeys([*inferred, *asked])), metrics)
+    return name_dimensions(list(dict.fromkeys([*inferred, *asked])), metrics, table.row_noun or "")
 
 
 def _currency(table: Table, dimensions: dict[str, Dimension], metrics: dict[str, Metric]) -> str | None:

@@ -90,7 +90,7 @@ def _has_private_header(column: Column) -> bool:
 
 def _is_prose(column: Column, cells: list[str]) -> bool:
     length = fmean(len(cell.split()) for cell in cells)
-    if words.PROSE.ends(column.slug) or fmean(map(len, cells)) > 120:
+    if (words.PROSE.ends(column.slug) and (column.slug != "subject" or length > 3)) or fmean(map(len, cells)) > 120:
         return True
     if words.NAME.ends(column.slug) or words.GROUP.ends(column.slug):
         return length > 15
@@ -120,7 +120,7 @@ def _role_of_number(column: Column) -> Role:
         return Role.CODE
     if words.FLAG.starts(name) or words.FLAG.ends(name):
         return Role.GROUP
-    if name == "index" and column.is_unique:
+    if (name == "index" and column.is_unique) or name == "column_1":
         return Role.OTHER
     if _names_a_measure(name) and not (words.GROUP.ends(name) and _labels_measured_groups(name)):
         return Role.MEASURE
@@ -164,6 +164,8 @@ def _role_by_values(column: Column) -> Role:
         return Role.CODE
     if column.lies_within(1950, 2050) and len(counts) <= len(numbers) / 2:
         return Role.CALENDAR
+    if column.lies_within(1, 5) and len(counts) > 1 and len(numbers) >= 30:
+        return Role.GROUP
     # Each plant or store appears once a period, so all of them appear equally often.
     rarest, commonest = min(counts.values()), max(counts.values())
     return Role.GROUP if len(counts) > 1 and rarest >= 4 and commonest - rarest <= rarest / 20 else Role.MEASURE

@@ -1,6 +1,6 @@
 """What kind of table this is: a series, snapshots or records; about selling or buying."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -61,44 +61,79 @@ class Table:
         return next((column for column in several if all(words.SCENARIO.covers(slug(v)) for v in column.counts)), None)
 
     @cached_property
-    def _rows_by_date(self) -> Counter[tuple[object, ...]]:
-        return Counter(zip(*(column.values for column in self.time if not column.join), strict=True))
+    def holds_exchange_rates(self) -> bool:
+        """A column for each currency, and a row for each day."""
+        codes = [words.CURRENCY_CODE.covers(column.slug) for column in self.having(Role.MEASURE)]
+        return sum(codes) > max(1, len(codes) / 2) and self.has_one_row_a_day and not self.trade
 
     @property
-    def has_one_row_a_date(self) -> bool:
+    def row_noun(self) -> str | None:
+        """`ticket` for a table called `support_tickets_2026`, and None for `product_stock`."""
+        nouns = [word for word in self.slug.split("_") if words.ROW_NOUN.covers(singular(word))]
+        levels = [word for word in self.slug.split("_") if words.LEVEL.covers(word) and word not in nouns]
+        return singular(nouns[-1]) if nouns and not levels else None
+
+    @property
+    def has_one_row_a_day(self) -> bool:
         """A series, as opposed to a list of things that each happen to have a date of their own."""
-        return set(self._rows_by_date.values()) == {1} and not self._has_own_identity
+        return set(self._rows_by_day.values()) == {1} and not self._has_own_identity
 
     @property
     def holds_snapshots(self) -> bool:
         """Whether the same things are listed again at each date."""
-        if not self.time or len(self._rows_by_date) <= 1:
+        if len(self._rows_by_day) <= 1:
             return bool(self.time)
         return not self._has_own_identity and (self._is_regular or not self.row_noun)
 
     @property
     def holds_records(self) -> bool:
         """Whether counting rows means something, as it does not for a series or a grid of things by date."""
-        if self.row_noun or self._has_own_identity or not self.time:
+        if self.row_noun or self._has_own_identity or not self._days:
             return True
+        if not self._keys:
+            return bool(self.trade) and not self.has_one_row_a_day
         is_unpivoted = self.time[0].header == "period" and "value" in [column.header for column in self.columns]
-        return not (self._is_regular or is_unpivoted) and bool(self.trade or self.having(Role.GROUP, Role.CODE))
+        return not (is_unpivoted or (self._is_regular and self._series))
 
-    @property
-    def is_daily_or_coarser_series(self) -> bool:
-        return self.has_one_row_a_date and all(str(cell)[11:19] in ("", "00:00:00") for cell in self.time[0].filled)
+    @cached_property
+    def is_daily(self) -> bool:
+        return bool(self._days) and self.time[0].is_date and len({day[8:10] for day in self._days}) > 20
 
-    @property
-    def row_noun(self) -> str | None:
-        """`ticket` for a table called `support_tickets_2026`."""
-        nouns = [word for word in self.slug.split("_") if words.ROW_NOUN.covers(singular(word))]
-        return singular(nouns[-1]) if nouns and not words.LEVEL.within(self.slug) else None
+    def series_of(self, column: Column) -> list[list[float]]:
+        """Each thing's values in order of date. There are none unless a thing has one row a date at most."""
+        cells = [[column.values[row] for row in rows] for rows in self._series]
+        return [[float(cell) for cell in series if cell is not None] for series in cells]
+
+    @cached_property
+    def _series(self) -> list[list[int]]:
+        """The numbers of each thing's rows."""
+        things: defaultdict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+        for row, day in enumerate(self._days):
+            if things[tuple(str(key.values[row]) for key in self._keys)].setdefault(day, row) != row:
+                return []
+        return [[rows[day] for day in sorted(rows)] for rows in things.values()]
+
+    @cached_property
+    def _keys(self) -> list[Column]:
+        """What tells one thing from another: text and codes that repeat."""
+        named = [column for column in self.having(Role.GROUP, Role.CODE) if not column.is_unique]
+        return [] if self.has_one_row_a_day else named
+
+    @cached_property
+    def _days(self) -> list[str]:
+        """Each row's day, as text that sorts by date. Empty where the table itself holds no date."""
+        parts = zip(*(column.values for column in self.time if not column.join), strict=True)
+        return ["-".join(str(part)[:10].zfill(2) for part in day) for day in parts]
+
+    @cached_property
+    def _rows_by_day(self) -> Counter[str]:
+        return Counter(self._days)
 
     @cached_property
     def _is_regular(self) -> bool:
-        """Whether most dates have the same number of rows."""
-        sizes = Counter(self._rows_by_date.values())
-        return bool(sizes) and max(sizes.values()) >= 0.8 * len(self._rows_by_date)
+        """Whether most days have the same number of rows."""
+        sizes = Counter(self._rows_by_day.values())
+        return bool(sizes) and max(sizes.values()) >= 0.8 * len(self._rows_by_day)
 
     @cached_property
     def _has_own_identity(self) -> bool:
@@ -110,7 +145,7 @@ class Table:
 
     def is_running_total(self, column: Column) -> bool:
         """Whether each row moves this column by an amount that the row holds, as in a bank statement."""
-        if self._is_regular and not self._has_own_identity and 1 not in self._rows_by_date.values():
+        if self._is_regular and not self._has_own_identity and 1 not in self._rows_by_day.values():
             return False
         others = [other.values for other in self.having(Role.MEASURE) if other is not column]
         moves = [{_size(cell) for cell in row if cell} for row in zip(*others, strict=True)]

@@ -38,6 +38,8 @@ def _currency(header: str) -> str | None:
     codes = [word.upper() for word in slug(re.sub("[€£¥₹]", " ", header)).split("_") if is_currency(word)]
     if codes:
         return codes[0] if len(codes) == 1 else None
+    if named := re.search(r"\b(dollar|euro)s?\b", " ".join(bracketed(header)), re.IGNORECASE):
+        return {"dollar": "USD", "euro": "EUR"}[named[1].lower()]
     if dollar := re.search(r"\b(CA?|AU?|NZ|HK|SG?|R)\$", header):
         return dollar[0]
     return next((code for sign, code in words.CURRENCY_SIGNS.items() if sign in header), None)

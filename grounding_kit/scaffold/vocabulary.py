@@ -5,9 +5,7 @@ from grounding_kit.scaffold.words import Terms
 # Numbers that name something
 CODE = Terms(
     """id ids uid uuid guid key pk fk code no nr num nbr number ref reference sku ean upc isbn gtin fips iso serial
-    seq rank ranking *nummer *nr numero codigo codice (?:order|line|invoice|item|account|phone)(?:number|no|num)
-    (?:order|customer|product|user|store|item|row|employee|account|invoice|transaction|category|supplier|client)id
-    (?:stock|product|item|country|area)code"""
+    seq rank ranking *nummer *nr numero codigo codice"""
 )
 CODE_PREFIX = Terms("id cod code codigo codice numero nr unnamed")
 COUNT_OF = Terms("(?:number|no|num|nr|nb)_of numero_d[ei] total_number anzahl nombre_d[e]? count_of")
@@ -17,9 +15,9 @@ YEAR = Terms("year yr fy jahr annee ano anno jaar rok")
 MONTH = Terms("month mon mnth mo monat mois mes mese maand")
 DAY = Terms("day tag jour dia giorno dag")
 CALENDAR = Terms(
-    """year yr fy jahr annee ano anno jaar month mon mnth monat mois mes mese maand day tag jour dia giorno dag
-    week woche kw semaine semana quarter qtr quartal trimestre period periode date datum fecha time timestamp epoch
-    hour hr minute yyyymm yearmonth"""
+    """year yr fy jahr annee ano anno jaar month mon mnth monat mois mes mese maand day tag jour dia giorno dag week
+    woche kw semaine semana quarter qtr quartal trimestre period periode date datum fecha time timestamp epoch hour hr
+    minute yyyymm yearmonth"""
 )
 WEEKDAY = Terms("weekday dow day_of_(?:the_)?week dayofweek wochentag")
 FLAG = Terms("is has was flag")
@@ -27,8 +25,8 @@ GROUP = Terms(
     """store shop branch dept department region zone district area_code territory site plant warehouse location floor
     building room line team group class *class category type kind tier level grade band segment cluster status state
     stage phase priority severity channel shift season version model variant gender sex cohort account centre center
-    fund ward route station machine sensor device product item sku customer client user vendor supplier employee
-    filiale *gruppe *klasse kostenstelle konto magasin tienda loja negozio"""
+    fund ward route flight station machine sensor device product item sku customer client user vendor supplier
+    employee filiale *gruppe *klasse kostenstelle konto magasin tienda loja negozio"""
 )
 DOCUMENT = Terms(
     """order invoice transaction receipt ticket booking reservation shipment payment claim case incident trip session
@@ -38,56 +36,65 @@ ROW_NOUN = Terms(
     """order invoice transaction ticket booking shipment payment claim case incident trip session visit request issue
     deal loan call event customer employee product item user account lead expense error review flight line"""
 )
-CUSTOMER = Terms("customer client buyer user patient guest")
+CUSTOMER = Terms("customer client buyer user patient guest passenger")
 
 # Measures
 PER_ITEM = Terms(
-    """*price* *preis prix precio prezzo preco prijs msrp rrp unit_?cost unit_value cost_each rate ratio per pro
+    """*price* *preis prix precio prezzo preco prijs msrp rrp unit_?cost unit_value cost_each rate ratio per percap*
     avg average mean median durchschnitt* moyen* promedio"""
 )
 SHARE = Terms("percent percentage pct perc share_of prozent* pourcentage porcentaje *quote anteil taux tasa")
 READING = Terms(
-    """ratings? scores? stars? satisfaction nps csat index age tenure temp* humidity pressure speed wind dew_?point
-    latency duration elapsed delay (?:response|lead|wait|waiting|resolution|handle|cycle|delivery|processing|load)_time
-    days_(?:to|for|since|open) p50 p9[059] utili[sz]ation occupancy uptime availability efficiency probability yield
-    ctr cpc cpm cpa roi roas aov arpu apr eps bmi height width depth voltage concentration pm_?(?:10|2_?5) aqi ph
-    expectancy density min max minimum maximum reorder_(?:level|point) bewertung note alter *kurs cpu"""
+    """ratings? scores? stars? satisfaction nps csat index age tenure years_(?:at|in|of|since) a?temp temperat* hum
+    humidity pressure *speed cpi unemployment inflation frequency life_exp wind dew_?point latency duration elapsed
+    delay (?:response|lead|wait|resolution|delivery)_(?:days|hours|minutes|mins) [a-z]+_time
+    (?:days|hours|minutes|time)_(?:to|for|since|until|open) p50 p9[059] utili[sz]ation occupancy uptime availability
+    efficiency probability yield ctr cpc cpm cpa roi roas aov arpu apr eps bmi height width depth voltage
+    concentration pm_?(?:10|2_?5) aqi ph expectancy density min max minimum maximum reorder_(?:level|point) bewertung
+    note alter *kurs cpu"""
 )
 QUOTE = Terms("open high low close adj adjusted last bid ask")
 SHARE_IF_SMALL = Terms("discount* margin rabatt remise descuento sconto share growth conversion churn retention")
 LEVEL = Terms(
-    """stock stocks inventory on_?hand balance* headcount head_count fte employees staff population listings backlog
-    subscribers followers mrr arr aum assets liabilities equity debt outstanding capacity cumulative cum running ytd
-    to_date market_(?:value|cap) nav holdings (?:open|active)_[a-z]+s *bestand saldo solde existencias estoque
-    giacenza voorraad effectif einwohner"""
+    """stock stocks inventory on_?hand balance* headcount head_count fte employees staff population pop listings
+    backlog subscribers followers mrr arr aum assets liabilities equity debt outstanding capacity cumulative cum
+    running ytd to_date market_(?:value|cap) nav holdings (?:open|active)_[a-z]+s *bestand saldo solde existencias
+    estoque giacenza voorraad effectif einwohner"""
 )
 MOVEMENT = Terms(
-    "new change net_change delta added received sold issued adjustment movement lost churned hired expansion out"
+    """new change net_change delta added received sold issued adjustment movement lost churned hired expansion out
+    movements? purchased shipped used"""
 )
+SNAPSHOT = Terms("snapshots? as_of stocktake stichtag")
+HELD = Terms("total quantity qty units count value amount menge anzahl wert usd eur gbp")
+ADDED_OR_AVERAGED = Terms("salary wages? distance duration minutes hours weight tip")
 FLOW = Terms(
     """amount visits visitors views sessions clicks requests orders signups downloads calls trips passengers hours
-    consumption usage production output exports imports births deaths gdp emissions rent"""
+    consumption usage production output exports imports births gdp emissions rent"""
 )
 REVENUE = Terms(
-    "revenues? sales turnover takings *umsatz *erlos* chiffre_d_?affaires ventes? ventas? ingresos vendas receita "
-    "fatturato ricavi omzet vyruchka"
+    """revenues? sales? turnover takings *umsatz *erlos* chiffre_d_?affaires ventes? ventas? ingresos vendas receita
+    fatturato ricavi omzet vyruchka"""
 )
 AMOUNT = Terms(
-    "total *amount amt value sum *betrag summe gesamt montant importe monto importo valor valore bedrag summa"
+    """total *amount amt spent value sum *betrag summe gesamt montant importe monto importo valor valore bedrag summa
+    salary wages?"""
 )
 AMOUNT_QUALIFIER = Terms(
-    "total grand line order invoice transaction sale purchase payment net extended amount amt value price sum paid"
+    """spent total grand line order invoice transaction sale purchase payment net extended amount amt value price sum
+    paid"""
 )
 COST = Terms("costs? spend spending spent expenses? expenditure *kosten ausgaben couts? depenses? costos? gastos?")
 PROFIT = Terms("profit income earnings margin *gewinn benefice beneficio lucro utile winst")
 QUANTITY = Terms(
-    "quantit* qty units items pieces pcs count volume *menge anzahl stuck* cantidad unidades aantal kolichestvo"
+    """quantit* qty units items pieces pcs count cnt sold volume *menge anzahl stuck* cantidad unidades aantal
+    kolichestvo antal ilosc pocet adet"""
 )
 SOLD_QUANTITY = Terms("quantity qty units sold ordered order menge anzahl cantidad quantite quantita")
-UNIT_PRICE = Terms("unit item sale selling per each price unitprice priceeach usd eur gbp (?:einzel)?preis prix precio")
+UNIT_PRICE = Terms("unit item sale selling per each price usd eur gbp (?:einzel)?preis prix precio")
 SIDE_AMOUNT = Terms(
-    "tax* vat gst discounts? fees? freight shipping tips? refunds? returns? cogs goods_sold commission mwst tva iva "
-    "budget target forecast plan list gross sub_?total debit credit salary wages?"
+    """tax* vat gst discounts? fees? freight shipping tips? refunds? returns? cogs goods_sold commission mwst tva iva
+    budget target forecast plan list gross sub_?total debit credit"""
 )
 TOTAL = Terms("total* gesamt* overall")
 SELLING = Terms(
@@ -121,7 +128,9 @@ PRIVATE = Terms(
     ssn iban passport passw* secret token api_key hash salt card_(?:no|number) ip first_?name given_name vorname"""
 )
 NOT_PRIVATE = Terms("city state country region type status campaign provider domain brand model plan service")
-PROSE = Terms("comments? notes? remarks? message body text review feedback summary bemerkung* kommentar* commentaire")
+PROSE = Terms(
+    "comments? notes? remarks? message body text review feedback summary bemerkung* kommentar* commentaire memo subject"
+)
 CURRENCY = Terms("currency ccy curr wahrung waehrung devise moneda moeda valuta divisa")
 STANDS_ALONE = ("country", "state", "region", "city", "category", "segment", "brand", "channel", "department")
 UNNAMED = Terms("(?:sheet|tabelle|feuil|hoja|foglio|blad|planilha|table)[0-9]* data export [0-9]+")
@@ -136,31 +145,42 @@ CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "IN
 PHYSICAL_UNIT = Terms("[kmgt]?wh [kmg]w kg g t tonnes lbs? km m mi miles mm cm m2 m3 l ml ms s min h hours [kmgt]b c f")
 
 # Other words for a metric whose name is one of these terms, give or take a filler.
-FILLER = Terms("total net gross billed average customer amount")
+FILLER = Terms("actual total net gross billed average customer amount")
 METRIC_SYNONYMS = [
     (Terms("cost_of_goods(?:_sold)? cogs cost_of_sales"), ["cogs", "cost of goods sold", "cost of sales", "cost"]),
-    (Terms("profit gross_income earnings gewinn benefice beneficio lucro"), ["profit", "earnings"]),
-    (Terms("costs? spend spending expenses? expenditure kosten ausgaben depenses? gastos?"), ["spend", "cost"]),
-    (Terms("spend spending expenses? expenditure ausgaben"), ["spending", "expenses"]),
+    (Terms("profit gross_income earnings gewinn benefice beneficio lucro"), ["profit", "earnings", "bottom line"]),
+    (
+        Terms("costs? spend spent spending expenses? expenditure kosten ausgaben depenses? gastos?"),
+        ["spend", "cost", "spending", "expenses", "expenditure", "outlay", "outgoings"],
+    ),
     (
         Terms("(?:quantity|qty|units|items)(?:_sold|_ordered)? menge cantidad quantite"),
-        ["units", "quantity", "items", "units sold"],
+        ["units", "quantity", "items", "units sold", "volume sold"],
     ),
     (Terms("orders invoices receipts"), ["orders", "transactions"]),
     (Terms("customers clients"), ["customers", "clients"]),
     (Terms("stock(?:_level)? inventory (?:[a-z]+_)?(?:on_hand|in_stock) *bestand"), ["stock", "inventory", "on hand"]),
-    (Terms("headcount employees staff"), ["headcount", "employees", "staff"]),
+    (Terms("headcount employees staff workers"), ["headcount", "employees", "staff", "workers", "workforce"]),
+    (Terms("jobs employment"), ["jobs", "employment", "workers"]),
+    (Terms("consumption usage load *verbrauch consommation consumo"), ["consumption", "usage", "demand", "load"]),
+    (Terms("visits visitors footfall"), ["visits", "footfall", "traffic"]),
+    (Terms("trips rides journeys"), ["trips", "rides", "journeys"]),
+    (Terms("tickets"), ["cases"]),
+    (Terms("errors failures"), ["errors", "failures"]),
     (Terms("(?:[a-z]+_)?rating stars"), ["rating"]),
     (Terms("(?:unit_)?price"), ["price"]),
     (Terms("(?:order|invoice)_value"), ["average order value", "aov", "average basket"]),
 ]
-REVENUE_SYNONYMS = ["revenue", "sales", "turnover", "takings"]
+REVENUE_SYNONYMS = ["revenue", "sales", "turnover", "takings", "billings"]
 DIMENSION_SYNONYMS = [
     ["customer", "client"],
     ["supplier", "vendor"],
     ["store", "shop", "branch"],
     ["product", "item"],
     ["department", "dept"],
-    ["payment", "payment method"],
+    ["payment", "payment method", "payment type"],
     ["salesperson", "sales rep", "rep"],
+    ["state", "province"],
+    ["city", "town"],
+    ["region", "territory"],
 ]

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import re
 import zipfile
 from importlib.metadata import distribution
 from importlib.util import find_spec
@@ -19,6 +20,21 @@ from grounding_kit.scaffold.bundled import (
 )
 
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grounding-kit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# The kit's extras, by how the location or the model that needs them begins.
+_EXTRAS = {
+    "postgres": "postgres",
+    "postgresql": "postgres",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+    "trino": "trino",
+    "anthropic": "anthropic",
+    "google": "google",
+}
+
+
+def extras_for(*locations_and_models: str) -> list[str]:
+    schemes = [re.split("[+:]", text)[0] for text in locations_and_models]
+    return sorted({_EXTRAS[scheme] for scheme in schemes if scheme in _EXTRAS})
 
 
 def kit_version() -> str:

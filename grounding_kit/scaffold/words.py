@@ -1,21 +1,39 @@
 """Headers as words, and words as the names and labels that a person would give."""
 
 import re
-from collections.abc import Container
-from itertools import count
+from collections.abc import Iterable
+from itertools import chain, count
 
 from anyascii import anyascii
 
+from grounding_kit.metrics.words import name_key
+
 _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _SYSTEM_PREFIX = re.compile(r"^[A-Z]{2,4}\.(?=[A-Z][a-z])")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_NAME = 48
+_RUN_WORD = "({})".format(
+    "|".join(
+        """account address amount billing category city class code contact cost country customer date deal discount due
+        each employee first gross id invoice item key last line name net no num number order ordered payment per phone
+        postal price product profit qty quantity rate region revenue row sales sale ship shipped size sold status stock
+        store supplier tax total transaction type unit units user value vendor""".split()  # noqa: SIM905
+    )
+)
+_RUN = re.compile(f"{_RUN_WORD}{_RUN_WORD}{_RUN_WORD}?")
 
 
 def slug(text: str) -> str:
     """`Côte UnitPrice %` becomes `cote_unit_price_percent`."""
     spelt = anyascii(_CAMEL_HUMP.sub(" ", text).replace("%", " percent ").replace("#", " number "))
-    return "_".join(re.findall(r"[a-z0-9]+", spelt.lower().replace("'", "")))
+    words = re.findall(r"[a-z0-9]+", re.sub(r"\b(cost|price|spend) ?/", r"\1 per ", spelt.lower()).replace("'", ""))
+    return "_".join(part for word in words for part in _split_run(word))
+
+
+def _split_run(word: str) -> list[str]:
+    """`ORDERNUMBER`, as many databases write it, is two words."""
+    run = _RUN.fullmatch(word)
+    return [part for part in run.groups() if part] if run else [word]
 
 
 def bracketed(header: str) -> list[str]:
@@ -34,16 +52,17 @@ def identifier(text: str, fallback: str) -> str:
     return name if name[:1].isalpha() else f"{fallback}_{name}".rstrip("_")
 
 
-def unused(taken: Container[str], *wishes: str) -> str:
+def unused(taken: Iterable[str], *wishes: str) -> str:
     """The first wish that is free, or else the last with a number."""
-    for wish in wishes:
-        if wish not in taken:
-            return wish
-    return next(name for number in count(2) if (name := f"{wishes[-1]}_{number}") not in taken)
+    keys = set(map(name_key, taken))
+    numbered = (f"{wishes[-1]}_{number}" for number in count(2))
+    return next(name for name in chain(wishes, numbered) if name_key(name) not in keys)
 
 
 def label_of(text: str) -> str:
-    """`unit_price` and `UnitPrice` become `Unit price`. Acronyms, and headers written with spaces, stay."""
+    """`unit_price` and `UNITPRICE` become `Unit price`. Acronyms, and headers written with spaces, stay."""
+    if re.fullmatch("[a-z]+|[A-Z_]{5,}", text):
+        text = slug(text)
     if " " not in text:
         words = re.split(r"[_.\s]+", _CAMEL_HUMP.sub(" ", text))
         text = " ".join(word if word.isupper() else word.lower() for word in words).strip() or text

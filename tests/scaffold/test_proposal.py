@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from grounding_kit.errors import ConfigError, DataError
+from grounding_kit.metrics.definitions import Definitions
 from grounding_kit.scaffold.dimensions import RESERVED
 from tests.support import SAMPLES, needs_samples
 
@@ -40,7 +41,7 @@ WHOLE = [3, 17, 250, 41, 8]
 
 def test_each_kind_of_number_gets_its_aggregate(proposed):
     summed = {
-        "Total price": MONEY, "Tax 5%": MONEY, "Discount amount": MONEY, "Number of guests": WHOLE, "Hours": WHOLE,
+        "Total price": MONEY, "Tax 5%": MONEY, "Discount amount": MONEY, "Number of guests": WHOLE, "Nights": WHOLE,
         "Gesamtbetrag": MONEY, "New subscribers": WHOLE, "Wind [MWh]": MONEY, "Quantity": [1], "Errors": [0, 1],
     }  # fmt: skip
     averaged = {
@@ -109,9 +110,43 @@ def test_a_running_balance_has_no_metric(proposed):
 
 def test_a_series_that_barely_moves_is_a_level(proposed):
     proposal = proposed(
-        table(Date=daily, Mining=lambda row: 9000 + 7 * row, Harbour=WHOLE, Sales=lambda row: 900 + row)
+        table(
+            Date=daily, Mining=lambda row: 9000 + row * row % 31, Harbour=WHOLE, Visits=lambda row: 900 + row * row % 7
+        )
     )
-    assert aggregates(proposal) == {"Mining": "last", "Harbour": "sum", "Sales": "sum"}
+    assert aggregates(proposal) == {"Mining": "last", "Harbour": "sum", "Visits": "sum"}
+    bills = table(Date=daily, Database=lambda row: 9000 + row * row % 31, **{"Total cost": MONEY})
+    assert aggregates(proposed(bills))["Database"] == "sum"
+
+
+def test_a_count_to_date_is_a_level_for_each_group(proposed):
+    states = {"Date": lambda row: daily(row // 2), "State": lambda row: "AB"[row % 2]}
+    proposal = proposed(
+        table(**states, Cases=lambda row: (row // 2) ** 2 * (1 + row % 2), Visits=lambda row: 100 + row)
+    )
+    assert aggregates(proposal) == {"Cases": "last", "Visits": "sum"}
+
+
+def test_a_plain_quantity_is_a_level_only_in_a_table_of_levels(proposed):
+    text = table(Date=lambda row: daily(row // 4), Item=lambda row: "ABCD"[row % 4], Quantity=WHOLE)
+    assert aggregates(proposed(text, "inventory.csv")) == {"Quantity": "last"}
+    assert aggregates(proposed(text, "stock movements.csv")) == {"Quantity": "sum"}
+
+
+def test_exchange_rates_are_averaged_and_have_no_currency(proposed):
+    metrics = proposed(table(Date=daily, USD=[1.09, 1.1], JPY=[150.5, 151])).metrics
+    assert [(metric.agg, metric.unit) for metric in metrics.values()] == [("avg", None)] * 2
+
+
+def test_headers_run_together_are_read_as_words(proposed):
+    proposal = proposed(table(ORDERLINENUMBER=WHOLE, QUANTITYORDERED=WHOLE, CUSTOMERNAME=["Acme", "Zed"]))
+    assert proposal.metrics["quantity_ordered"].label == "Quantity ordered"
+    assert (aggregates(proposal), list(proposal.source.dimensions)) == ({"QUANTITYORDERED": "sum"}, ["customer"])
+
+
+def test_headers_that_differ_only_in_punctuation_get_names_of_their_own(proposed):
+    proposal = proposed(table(**{"Lane 1": MONEY, "Lane1": MONEY, "Lane-1": MONEY}))
+    assert len(Definitions(sources={"table": proposal.source}, metrics=proposal.metrics).metrics) == 3
 
 
 def test_budget_and_actuals_are_never_added(proposed):

@@ -57,10 +57,10 @@ def test_a_large_file_is_profiled_from_end_to_end(proposed, monkeypatch):
 
 
 def test_a_secret_goes_to_the_env_file_and_nowhere_else(run, here, api):
-    secret = "CANARY-9 #'x"
+    secret = "CANARY-9 #'x\\n$y"
     rows = {"rows": [{"day": "2026-01-05", "errors": 3}, {"day": "2026-01-06", "errors": 4}]}
     server = api(
-        lambda request: rows if request.headers.get("Authorization") == f"Bearer {secret}" else Response("", 401)
+        lambda request: rows if request.headers.get("authorization") == f"Bearer {secret}" else Response("", 401)
     )
     made = run("new", "p", "--from", f"{server.url}/errors", "--option", f"headers.Authorization=Bearer {secret}")
     [variable] = [line.partition("=")[0] for line in (here / "p/.env").read_text().splitlines()]
@@ -87,6 +87,15 @@ def test_add_keeps_every_line_of_the_teams_config(run, here):
     assert project.query("revenue").value == project.query("orders_2_revenue").value == Decimal("150.75")
     assert project.query("orders_2_average_order_value").value == project.query("average_order_value").value
     assert "COSTS_PATH=" in (here / "p/.env.example").read_text()
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_adding_a_database_adds_its_driver_to_the_project(run, here, database):
+    database.create("fees", {"day": "date", "fee": "decimal"}, [("2026-01-05", "2.50")])
+    run("new", "p", "--from", "orders.csv", "--model", "google:some-model")
+    run("add", "--from", database.url, "--project", "p")
+    assert '"grounding-kit[google,postgres] @' in (here / "p/pyproject.toml").read_text()
+    assert Project.open(here / "p").query("fee").value == Decimal("2.50")
 
 
 @pytest.mark.parametrize("metric", ["revenue=sum(Amount)", "m=sum(Amount * Nothing)"])
