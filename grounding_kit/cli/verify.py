@@ -17,7 +17,9 @@ def command(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The text to check, or - to read standard input.")],
     evidence: Annotated[
         Path,
-        typer.Option("--evidence", metavar="FILE", help="JSON: a list of payloads, one payload, or `ask --json` output."),
+        typer.Option(
+            "--evidence", metavar="FILE", help="JSON: a list of payloads, one payload, or `ask --json` output."
+        ),
     ],
     question: Annotated[str, typer.Option("--question", help="The question that the text answers.")] = "",
     today: TodayOption = None,

@@ -41,10 +41,16 @@ _AMOUNT = re.compile(
       | (?P<minor>{_any_of(units.MINOR_CURRENCIES)})
       | (?P<nation>(?:US|U\.S\.|Canadian|Australian)\ )?(?P<after>{_CODES}|(?i:{_any_of(units.CURRENCY_NAMES)}))
       | (?P<unit>(?i:{_any_of(units.UNIT_NAMES)}))
+      | (?<=\d)(?!st\b|nd\b|rd\b|th\b)(?P<glued>[a-z]{{2,20}})
     )(?!\w))?
     (?!\w|[.,]\d)
     """,
     re.VERBOSE,
+)
+_LARGE = "hundred|thousand|million|billion|trillion"
+_VAGUE = re.compile(
+    rf"\b(?:(?:several|a few|a couple(?: of)?) (?P<few>{_LARGE})|(?P<many>{_LARGE})s of|in the (?P<among>{_LARGE})s)\b",
+    re.IGNORECASE,
 )
 _NATIONS = {"U": "USD", "C": "CAD", "A": "AUD"}
 _RANGE_JOINT = re.compile(r" ?[-–] ?| to ")
@@ -67,6 +73,8 @@ class Amount:
     """Every currency that its sign may stand for."""
     in_words: bool = False
     scale: Decimal = Decimal(1)
+    ceiling: Decimal | None = None
+    """For "in the millions" and "a few thousand": the most that it may mean."""
 
     def matches(self, value: Decimal | int | float) -> bool:
         """Whether the text is a fair way to write `value`, at the precision shown."""
@@ -79,6 +87,8 @@ class Amount:
     def bounds(self) -> tuple[Decimal, Decimal]:
         """The least and greatest magnitudes that it may stand for."""
         size = abs(self.value)
+        if self.ceiling:
+            return size, self.ceiling
         if not size:
             return (-self.step / 2, self.step / 2) if self.step < 1 or self.hedge else (size, size)
         # Trailing zeros are rounding where a hedge says so, or where three digits stand before them.
@@ -103,7 +113,7 @@ class Amount:
 
 def scan_amounts(text: str) -> list[Amount]:
     """Every amount in a text whose dates, links and names have been blanked."""
-    amounts = list(_scan(text))
+    amounts = sorted([*_scan(text), *_vague(text)], key=lambda amount: amount.start)
     for place, (first, second) in enumerate(pairwise(amounts)):
         if _RANGE_JOINT.fullmatch(text, first.end, second.start):
             amounts[place] = _completed(first, second)
@@ -125,10 +135,19 @@ def _scan(text: str) -> Iterator[Amount]:
         yield amount
 
 
+def _vague(text: str) -> Iterator[Amount]:
+    for found in _VAGUE.finditer(text):
+        low, high = (Decimal("1.5"), 10) if found["few"] else (Decimal(1), 1000)
+        scale = numerals.SCALES[(found["few"] or found["many"] or found["among"]).lower()]
+        yield Amount(found[0], *found.span(), low * scale, step=scale, in_words=True, scale=scale, ceiling=high * scale)
+
+
 def _stands_alone(text: str, bracket: int) -> bool:
     """Brackets mean a negative where they hold the figure itself, not an aside on the words before."""
     before = text[max(0, bracket - 12) : bracket]
-    return bool(re.search(r"(?:^|[|:=]|\b(?:was|were|is|of|at|to)) *$", before)) and (bracket < 12 or bool(before.strip()))
+    return bool(re.search(r"(?:^|[|:=]|\b(?:was|were|is|of|at|to)) *$", before)) and (
+        bracket < 12 or bool(before.strip())
+    )
 
 
 def _read(found: re.Match[str]) -> Amount:
@@ -144,7 +163,9 @@ def _read(found: re.Match[str]) -> Amount:
     hedge, _ = hedge_before(found.string, found.start())
     start, end = found.span()
     in_words = bool(found["words"])
-    return Amount(found[0], start, end, value * factor, unit, step * factor, bool(sign), hedge, currencies, in_words, scale)
+    return Amount(
+        found[0], start, end, value * factor, unit, step * factor, bool(sign), hedge, currencies, in_words, scale
+    )
 
 
 def _unit(found: re.Match[str]) -> tuple[str | None, frozenset[str]]:
@@ -157,13 +178,17 @@ def _unit(found: re.Match[str]) -> tuple[str | None, frozenset[str]]:
         return units.POINTS, frozenset()
     if found["percent"] or found["times"]:
         return units.PERCENT if found["percent"] else units.TIMES, frozenset()
-    return units.unit_named(found["unit"] or ""), frozenset()
+    unit = units.unit_named(found["unit"] or found["glued"] or "")
+    return unit, frozenset([unit] if unit and unit in units.CURRENCY_CODES else [])
 
 
 def _completed(first: Amount, second: Amount) -> Amount:
     """In "1.2 to 1.3 million" and "5-6%", the first end takes the second's scale and unit."""
     if first.unit not in (None, second.unit):
         return first
-    if first.scale == 1 < second.scale and abs(second.value) / 5 <= abs(first.value) * second.scale <= abs(second.value) * 5:
+    if (
+        first.scale == 1 < second.scale
+        and abs(second.value) / 5 <= abs(first.value) * second.scale <= abs(second.value) * 5
+    ):
         first = first.scaled(second.scale)
     return replace(first, unit=second.unit, currencies=second.currencies)

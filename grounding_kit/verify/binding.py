@@ -98,32 +98,51 @@ def _could_be(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
         return not (fact.unit in units.CURRENCY_CODES and said & words.COUNTS)
     if fact.unit == units.PERCENT and fact.names & words.RATES and said <= words.COUNTS - evidence.measure_words:
         return True
-    return said <= evidence.topic_words | {"volume"} and (bool(_fit(fact.names, measure)) or ("price" in fact.names and "volume" not in said))
+    return said <= evidence.topic_words | {"volume"} and (
+        bool(_fit(fact.names, measure)) or ("price" in fact.names and "volume" not in said)
+    )
 
 
 def keys_of(labels: Iterable[str]) -> set[Key]:
     return set(map(words.stems, labels))
 
 
+def held_by(fact: Fact) -> set[Key]:
+    return keys_of(chain(fact.scope.labels.values(), *fact.scope.filters.values()))
+
+
 def _other_group(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
     scope = fact.scope
     if not (subject.groups or scope.filters or scope.excluded):
         return None
-    held = keys_of(chain(scope.labels.values(), *scope.filters.values()))
+    held = held_by(fact)
     left_out = keys_of(chain(*scope.excluded.values()))
     for group in subject.groups:
         if not group.keys & (left_out if group.excluded else held):
-            return f"the text is about {'all but ' * group.excluded}{group.name}" if group.keys else f"no payload is about {group.name}"
+            return (
+                f"the text is about {'all but ' * group.excluded}{group.name}"
+                if group.keys
+                else f"no payload is about {group.name}"
+            )
     named = _named(subject.groups)
     for values in scope.filters.values():
-        if len(values) > 1 and 0 < len(keys_of(values) & named) < len(values) and not keys_of(scope.labels.values()) & named:
+        if (
+            len(values) > 1
+            and 0 < len(keys_of(values) & named) < len(values)
+            and not keys_of(scope.labels.values()) & named
+        ):
             return "the text names only some of them"
     narrowed = [*scope.filters.values(), *scope.excluded.values()]
     unnamed = [keys for keys in map(keys_of, narrowed) if not keys & named]
     if scope.metric and unnamed and fact.role == "value":
         elsewhere = all(keys & evidence.named_somewhere for keys in unnamed)
-        claims_all = ("wide" in subject.cues and not (elsewhere and subject.groups)) or ("total" in subject.cues and not elsewhere)
-        if claims_all or (not scope.in_row and evidence.has_wider(fact)):
+        claims_all = ("wide" in subject.cues and not (elsewhere and subject.groups)) or (
+            "total" in subject.cues and not elsewhere
+        )
+        is_ambiguous = "rank" not in subject.cues and any(
+            not keys <= held_by(rival) for rival in evidence.rivals(fact) if named <= held_by(rival) for keys in unnamed
+        )
+        if claims_all or is_ambiguous:
             return "the text leaves out the filter"
     return None
 
@@ -144,7 +163,9 @@ def _other_period(fact: Fact, subject: Subject, evidence: Evidence) -> str | Non
     if scope.prior and not told_earlier and not ("end" in cues and "close" in fact.names):
         return "the text gives it as the current figure"
     if not whens and not scope.prior and not scope.in_series and fact.role == "value" and not fact.is_move:
-        is_other_thing = "baseline" in cues and ("range" in cues or subject.measures and fact.key != "value" and fact.key != "price")
+        is_other_thing = "baseline" in cues and (
+            "range" in cues or subject.measures and fact.key != "value" and fact.key != "price"
+        )
         is_earlier = bool(cues & {"baseline", "prior"}) and not is_other_thing
         if is_earlier and not evidence.has_later(fact):
             return "the text gives it as the earlier figure"
@@ -158,18 +179,34 @@ def _other_period(fact: Fact, subject: Subject, evidence: Evidence) -> str | Non
 def _sets_apart(when: When, scope: Scope) -> bool:
     """Whether these words mean the earlier period of a comparison and not the later one."""
     later = scope.compared
-    return when.window == 0 or not (later and when.yearless and any(span.start == later.start for span in when.near(later.end)))
+    return when.window == 0 or not (
+        later and when.yearless and any(span.start == later.start for span in when.near(later.end))
+    )
 
 
 def _covers(fact: Fact, whens: list[When], cues: frozenset[str], evidence: Evidence) -> bool:
     scope = fact.scope
     exact = [names_period(when, fact, cues, evidence) for when in whens]
-    wider = [not when.spans or (scope.period is not None and _holds(when, scope.period)) for when in whens]
-    picked = (scope.in_series and (cues & _PICKS_A_TIME or "end" in cues)) or ("price" in fact.names and not fact.is_move)
+    wider = [
+        when.window is not None
+        or when.fiscal is not None
+        or (when.lag is not None and not when.spans)
+        or (scope.period is not None and _holds(when, scope.period))
+        for when in whens
+    ]
+    picked = (scope.in_series and (cues & _PICKS_A_TIME or "end" in cues)) or (
+        "price" in fact.names and not fact.is_move
+    )
     if any(exact) or (picked and not any(when.lag and not when.spans or when.fiscal for when in whens)):
         return all(map(max, exact, wider))
-    listed = [span for when in whens if scope.period for span in when.near(scope.period.end) if scope.period.holds(span)]
-    return scope.period is not None and len(listed) == len(whens) and sum(span.length for span in listed) == scope.period.length
+    listed = [
+        span for when in whens if scope.period for span in when.near(scope.period.end) if scope.period.holds(span)
+    ]
+    return (
+        scope.period is not None
+        and len(listed) == len(whens)
+        and sum(span.length for span in listed) == scope.period.length
+    )
 
 
 def _holds(when: When, period: Days) -> bool:
@@ -180,6 +217,14 @@ def names_period(when: When, fact: Fact, cues: frozenset[str], evidence: Evidenc
     scope = fact.scope
     if when.fiscal:
         return _is_fiscal(when.fiscal, scope)
+    if when.weekday is not None:
+        day = scope.snapshot or (scope.period.start if scope.period and scope.period.length <= 7 else scope.as_of)
+        return day is not None and day.weekday() == when.weekday
+    if when.since and scope.period and not cues & {"baseline", "same"}:
+        starts = any(
+            0 <= (scope.period.start - span.start).days <= span.length for span in when.near(scope.period.start)
+        )
+        return starts and scope.period.end >= (scope.as_of or date.min)
     if when.window is not None:
         covered = scope.period and Days(scope.period.start, min(scope.period.end, scope.as_of or date.max))
         lengths = [covered.length] if covered else evidence.durations.get(scope.payload, [when.window])
@@ -202,9 +247,19 @@ def _is_span(span: Days, scope: Scope, cues: frozenset[str]) -> bool:
         return True
     if not span.holds(period) or (scope.in_series and not scope.partial):
         return False
-    same_months = span.length > 62 and [day.month for day in span] == [day.month for day in period] and span.length - period.length < 60
-    cut_short = (period.end >= as_of and not scope.in_series) or (scope.prior and "same" in cues and span.length < period.length * 32)
-    return same_months or (span.start == period.start and cut_short and not _is_whole_unit(period, span)) or (scope.partial and span.end == period.end and span.length <= 31)
+    same_months = (
+        span.length > 62
+        and [day.month for day in span] == [day.month for day in period]
+        and span.length - period.length < 60
+    )
+    cut_short = (period.end >= as_of and not scope.in_series) or (
+        scope.prior and "same" in cues and span.length < period.length * 32
+    )
+    return (
+        same_months
+        or (span.start == period.start and cut_short and not _is_whole_unit(period, span))
+        or (scope.partial and span.end == period.end and span.length <= 31)
+    )
 
 
 def _is_whole_unit(period: Days, span: Days) -> bool:
@@ -230,7 +285,9 @@ def _is_fiscal(fiscal: tuple[int | None, int | None], scope: Scope) -> bool:
     year, quarter = fiscal
     if scope.fiscal:
         return scope.fiscal == (year or scope.fiscal[0], quarter)
-    if scope.period is None or not (88 < scope.period.length < 93 if quarter else 363 < scope.period.length < 372 or scope.partial):
+    if scope.period is None or not (
+        88 < scope.period.length < 93 if quarter else 363 < scope.period.length < 372 or scope.partial
+    ):
         return False
     return year in (None, scope.period.end.year, scope.period.end.year + bool(quarter or scope.partial))
 
@@ -244,7 +301,9 @@ def steps_back(lag: str, earlier: Days | None, later: Days | None) -> bool:
 
 def _is_from(fact: Fact, against: Subject) -> bool:
     earlier = fact.scope.compared
-    if against.groups and not _named(against.groups) & keys_of(chain(fact.scope.labels.values(), *fact.scope.filters.values())):
+    if against.groups and not _named(against.groups) & keys_of(
+        chain(fact.scope.labels.values(), *fact.scope.filters.values())
+    ):
         return False
     if any(not all(measure.meanings) or not _fit(fact.names | {"close"}, measure) for measure in against.measures):
         return False
@@ -252,7 +311,14 @@ def _is_from(fact: Fact, against: Subject) -> bool:
         stepped = when.lag is not None and steps_back(when.lag, earlier, fact.scope.period)
         if earlier is None:
             stepped = when.lag in (None, "day", "period") or not fact.scope.period or fact.scope.period.length > 1
-        named = earlier is not None and any(span.start == earlier.start and span.holds(earlier) and span.length < 32 * earlier.length and (span == earlier or fact.scope.period != span) and (span.length <= max(31, earlier.length + 1) or earlier.length not in (28, 29, 30, 31, 90, 91, 92)) for span in when.near(earlier.end))
+        named = earlier is not None and any(
+            span.start == earlier.start
+            and span.holds(earlier)
+            and span.length < 32 * earlier.length
+            and (span == earlier or fact.scope.period != span)
+            and (span.length <= max(31, earlier.length + 1) or earlier.length not in (28, 29, 30, 31, 90, 91, 92))
+            for span in when.near(earlier.end)
+        )
         if not (stepped or named or when.window is not None or when.fiscal):
             return False
     return True
@@ -275,10 +341,25 @@ def _one_of_many(fact: Fact, subject: Subject, evidence: Evidence) -> str | None
         return None
     has_total = evidence.has_total(fact)
     series = evidence.series[fact.series]
-    dated = any(period.when.window is None for period in subject.periods) or subject.as_ofs and scope.period and scope.period.length == 1
-    if scope.in_series and not dated and not subject.cues & _PICKS_A_TIME and series[0].scope.period != series[-1].scope.period:
+    dated = (
+        any(period.when.window is None for period in subject.periods)
+        or subject.as_ofs
+        and scope.period
+        and scope.period.length == 1
+    )
+    if (
+        scope.in_series
+        and not dated
+        and not subject.cues & _PICKS_A_TIME
+        and series[0].scope.period != series[-1].scope.period
+    ):
         is_latest = scope.period == evidence.latest(fact)
-        if not (is_latest and (not has_total or scope.snapshot) or "end" in subject.cues and (is_latest or fact is series[0])):
+        if not (
+            is_latest
+            and (not has_total or scope.snapshot)
+            or "end" in subject.cues
+            and (is_latest or fact is series[0])
+        ):
             return "the text does not name that period"
     named = {name for name, label in scope.labels.items() if words.stems(label) in _named(subject.groups)}
     if len(named) == len(scope.labels):
@@ -291,10 +372,14 @@ def _one_of_many(fact: Fact, subject: Subject, evidence: Evidence) -> str | None
 def _twins(fact: Fact, named: set[str], evidence: Evidence) -> Iterator[bool]:
     """Other rows that the named labels fit as well."""
     labels = fact.scope.labels
-    rows = min((evidence.by_label[words.stems(labels[name])] for name in named), key=len, default=evidence.series[fact.series])
+    rows = min(
+        (evidence.by_label[words.stems(labels[name])] for name in named), key=len, default=evidence.series[fact.series]
+    )
     for other in rows:
         if other is not fact and other.series == fact.series and other.scope.period == fact.scope.period:
-            yield all(other.scope.labels.get(name) == labels[name] for name in named) and (bool(fact.scope.metric) or not named or not _has_own_name(fact, named))
+            yield all(other.scope.labels.get(name) == labels[name] for name in named) and (
+                bool(fact.scope.metric) or not named or not _has_own_name(fact, named)
+            )
 
 
 def _has_own_name(fact: Fact, named: set[str]) -> bool:

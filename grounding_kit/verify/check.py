@@ -52,15 +52,21 @@ def indexed(evidence: Iterable["Payload | Mapping[str, Any]"], question: str, to
 class Reader:
     """Walks a text, and carries what headings, lead-ins and table headers say down to the lines under them."""
 
-    def __init__(self, text: str, evidence: Evidence, *, binding: Subject = ANYTHING, nearby: Subject = ANYTHING) -> None:
+    def __init__(
+        self, text: str, evidence: Evidence, *, binding: Subject = ANYTHING, nearby: Subject = ANYTHING
+    ) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise LimitExceeded(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Check it in parts.")
+            raise LimitExceeded(
+                f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Check it in parts."
+            )
         self.text = text
         self.evidence = evidence
         self.says_partial = bool(_SAYS_PARTIAL.search(text))
         self.outline: list[tuple[tuple[int, int], Subject]] = [((-1, 0), binding)]
         self.columns: list[tuple[Piece, list[Statement]]] = []
-        told = read_mentions(evidence.question, evidence) + (read_mentions(text, evidence) if evidence.has_filters else [])
+        told = read_mentions(evidence.question, evidence) + (
+            read_mentions(text, evidence) if evidence.has_filters else []
+        )
         evidence.named_somewhere.update(*(mention.what.keys for mention in told if isinstance(mention.what, Group)))
         asked = next(sentences(self._mentions(plain(evidence.question[:500]))), [])
         self.nearby = nearby.within(topic(read_sentence(split(asked), Context())))
@@ -77,7 +83,12 @@ class Reader:
         binding = self.outline[-1][1]
         if line.kind == "header":
             self.columns = [(piece, self._statements(piece)) for piece in line.pieces]
-            yield from (claim for piece in line.pieces if self._has_figure(piece) for claim in self.piece(piece, Context(binding)))
+            yield from (
+                claim
+                for piece in line.pieces
+                if self._has_figure(piece)
+                for claim in self.piece(piece, Context(binding))
+            )
         elif line.kind == "row":
             yield from self._row(line.pieces, binding)
         else:
@@ -96,8 +107,16 @@ class Reader:
             statements = read_sentence(self._clauses(sentence), context)
             has_figure = any(statement.clause.amounts for statement in statements)
             claims = Sentence(statements, text, context.header, self.evidence, self.says_partial).claims()
-            cited += [claim for claim in claims if has_figure or not is_title or claim.kind == "date" or _is_sentence(sentence)]
-            self.nearby = topic(statements).within(replace(context.nearby, groups=(), against=None)) if not is_title else topic(statements)
+            cited += [
+                claim
+                for claim in claims
+                if has_figure or not is_title or claim.kind == "date" or _is_sentence(sentence)
+            ]
+            self.nearby = (
+                topic(statements).within(replace(context.nearby, groups=(), against=None))
+                if not is_title
+                else topic(statements)
+            )
             context = replace(context, nearby=self.nearby)
         for claim in cited:
             start, end = piece.start + claim.start, piece.start + claim.end
@@ -119,14 +138,20 @@ class Reader:
 
     def _row(self, cells: list[Piece], binding: Subject) -> Iterator[Claim]:
         columns = [*self.columns, *[(Piece(0, ""), [])] * len(cells)]
-        kept = [(cell, column) for cell, column in zip(cells, columns, strict=False) if not _RANK_COLUMN.fullmatch(column[0].text)]
+        kept = [
+            (cell, column)
+            for cell, column in zip(cells, columns, strict=False)
+            if not _RANK_COLUMN.fullmatch(column[0].text)
+        ]
         names = [self._naming(cell, column[0], first=place == 0) for place, (cell, column) in enumerate(kept)]
         row_heads = [statement for statements in names for statement in statements]
         nearby = self.nearby
         for (cell, (title, column)), naming in zip(kept, names, strict=True):
             if not naming:
                 written = " ".join([title.text, *(kept[0][0].text for _ in names[0][:1])])
-                header = Clause("start", [m for statement in [*column, *row_heads] for m in statement.clause.mentions], written)
+                header = Clause(
+                    "start", [m for statement in [*column, *row_heads] for m in statement.clause.mentions], written
+                )
                 subject = _header_subject(column).within(_header_subject(row_heads).within(binding))
                 yield from self.piece(cell, Context(subject, nearby, header))
         self.nearby = nearby
@@ -137,14 +162,26 @@ class Reader:
         if not first and not is_dimension and cell.text.strip().isdigit():
             return []
         statements = self._statements(cell)
-        if any(statement.clause.amounts for statement in statements) or (not first and not is_dimension and not _names_row(statements)):
+        if any(statement.clause.amounts for statement in statements) or (
+            not first and not is_dimension and not _names_row(statements)
+        ):
             return []
         return statements
 
 
 def _names_row(statements: list[Statement]) -> bool:
     subject = _header_subject(statements)
-    return len(statements) == 1 and not statements[0].clause.cue("move", "rank") and not subject.as_ofs and bool(subject.periods or any(group.keys for group in subject.groups) or subject.measures and len(statements[0].clause.mentions) == 1)
+    return (
+        len(statements) == 1
+        and not statements[0].clause.cue("move", "rank")
+        and not subject.as_ofs
+        and bool(
+            subject.periods
+            or any(group.keys for group in subject.groups)
+            or subject.measures
+            and len(statements[0].clause.mentions) == 1
+        )
+    )
 
 
 def _header_subject(statements: list[Statement]) -> Subject:
@@ -161,9 +198,21 @@ def _binding(said: Subject, outer: Subject, is_title: bool) -> Subject:
     dimensions = [dimension for group in said.groups for dimension in group.dimensions]
     groups = said.groups if is_title and len(dimensions) == len(set(dimensions)) else outer.groups
     known = tuple(group for group in groups if group.keys)
-    return replace(said, groups=known or groups, periods=said.periods if len(said.periods) == 1 else (), as_ofs=said.as_ofs if is_title else (), against=said.against if is_title else None)
+    return replace(
+        said,
+        groups=known or groups,
+        periods=said.periods if len(said.periods) == 1 else (),
+        as_ofs=said.as_ofs if is_title else (),
+        against=said.against if is_title else None,
+    )
 
 
 def _is_sentence(title: list[Mention]) -> bool:
     """ "Revenue fell in Q3" states something, where "Top regions" only announces."""
-    return any(mention.kind in ("move", "rank") and mention.word.endswith(("ed", "ell", "ose", "rew", "up", "down")) and place and not title[place - 1].word.startswith("br") for place, mention in enumerate(title))
+    return any(
+        mention.kind in ("move", "rank")
+        and mention.word.endswith(("ed", "ell", "ose", "rew", "up", "down"))
+        and place
+        and not title[place - 1].word.startswith("br")
+        for place, mention in enumerate(title)
+    )

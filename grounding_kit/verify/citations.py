@@ -42,12 +42,21 @@ def _headlines(line: str, evidence: Evidence) -> Iterator[Claim]:
     for found in _QUOTED.finditer(line):
         title = found["quoted"] or found["linked"]
         key = words.stems(title)
-        hits = [hit for hit in evidence.hits if _is_from(key, hit.title) or (_is_from(key, hit.snippet) and not re.search(r"\d", title))]
+        hits = [
+            hit
+            for hit in evidence.hits
+            if _is_from(key, hit.title) or (_is_from(key, hit.snippet) and not re.search(r"\d", title))
+        ]
         if hits and (hit := next((hit for hit in hits if not cited or _is_cited(hit, cited)), None)):
             yield Claim(title, *found.span(), "citation", True, f"{hit.title} ({hit.domain})", payload=hit.payload)
         elif hits:
             yield Claim(title, *found.span(), "citation", False, reason=f"That headline is from {hits[0].domain}.")
-        elif is_news and len(key) >= _FEWEST_HEADLINE_WORDS and key not in evidence.dimensions and not LINK.fullmatch(title):
+        elif (
+            is_news
+            and len(key) >= _FEWEST_HEADLINE_WORDS
+            and key not in evidence.dimensions
+            and not LINK.fullmatch(title)
+        ):
             yield Claim(title, *found.span(), "citation", False, reason="No search hit has this headline.")
         else:
             continue
@@ -55,12 +64,22 @@ def _headlines(line: str, evidence: Evidence) -> Iterator[Claim]:
     for hit in evidence.hits:
         start = line.lower().find(hit.title.lower()) if hit.title and _is_cited(hit, cited) else -1
         if start >= 0:
-            yield Claim(hit.title, start, start + len(hit.title), "citation", True, f"{hit.title} ({hit.domain})", payload=hit.payload)
+            yield Claim(
+                hit.title,
+                start,
+                start + len(hit.title),
+                "citation",
+                True,
+                f"{hit.title} ({hit.domain})",
+                payload=hit.payload,
+            )
 
 
 def _is_from(quoted: tuple[str, ...], text: str) -> bool:
     whole = words.stems(text)
-    return bool(quoted) and (quoted == whole or (len(quoted) >= _FEWEST_HEADLINE_WORDS and f" {' '.join(quoted)} " in f" {' '.join(whole)} "))
+    return bool(quoted) and (
+        quoted == whole or (len(quoted) >= _FEWEST_HEADLINE_WORDS and f" {' '.join(quoted)} " in f" {' '.join(whole)} ")
+    )
 
 
 def _is_cited(hit: Hit, cited: set[str]) -> bool:

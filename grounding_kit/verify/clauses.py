@@ -1,7 +1,7 @@
 """A sentence cut into clauses, each with at most one figure or one list of figures."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from grounding_kit.verify import units
@@ -52,7 +52,7 @@ def split(sentence: list[Mention]) -> list[Clause]:
     compares = any(mention.word == "than" for mention in sentence)
     for place, mention in enumerate(sentence):
         clause, ahead = clauses[-1], sentence[place + 1 : place + 9]
-        mention = _as_move(mention, clause, compares)
+        mention = _as_move(mention, clause, ahead, compares)
         depth = max(0, depth + (mention.kind == "open") - (mention.kind == "close"))
         opener = _opener(mention, clause, ahead)
         if opener is None and _follows_multiple(mention, clause):
@@ -76,16 +76,21 @@ def split(sentence: list[Mention]) -> list[Clause]:
 
 def _follows_multiple(mention: Mention, clause: Clause) -> bool:
     """In "twice APAC's", the other side follows with no joining word."""
-    last = next((other.what for other in reversed(clause.mentions[-3:]) if other.word not in (*DETERMINERS, "that", "of")), None)
+    last = next(
+        (other.what for other in reversed(clause.mentions[-3:]) if other.word not in (*DETERMINERS, "that", "of")), None
+    )
     is_multiple = isinstance(last, Amount) and last.unit == units.TIMES and not last.text.endswith(("ed", "ing"))
     return is_multiple and (isinstance(mention.what, Group | Period | Amount) or mention.kind == "prior")
 
 
-def _as_move(mention: Mention, clause: Clause, compares: bool) -> Mention:
-    """ "More" and "better" state a direction only in "5% more" or "more than"."""
-    if mention.kind != "than" or not isinstance(mention.what, Cue) or not (compares or clause.amounts):
-        return mention
-    return Mention(mention.start, mention.end, mention.text, Cue("move", mention.what.sense, mention.what.valued))
+def _as_move(mention: Mention, clause: Clause, ahead: list[Mention], compares: bool) -> Mention:
+    """Some words state a direction only in their place: "5% more", "more than", "A led B"."""
+    if mention.word in ("led", "leads", "topped") and ahead and isinstance(other := ahead[0].what, Group):
+        if any(group.dimensions & other.dimensions for group in clause.all(Group)):
+            return replace(mention, what=Cue("move", 1, pivot=True))
+    elif isinstance(mention.what, Cue) and mention.kind == "than" and (compares or clause.amounts):
+        return replace(mention, what=replace(mention.what, kind="move"))
+    return mention
 
 
 def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | None:
@@ -98,12 +103,18 @@ def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | Non
             return "pivot"
         if mention.word in ("led", "topped") and following and following.word == "by":
             return "aside" if clause.mentions or clause.opener != "start" else None
-        if mention.word in ("before", "after") and clause.amounts and not any(isinstance(m.what, Amount) for m in ahead):
+        if (
+            mention.word in ("before", "after")
+            and clause.amounts
+            and not any(isinstance(m.what, Amount) for m in ahead)
+        ):
             return None
         if mention.kind == "arrow":
             return "to"
         return mention.kind if mention.kind in ("comma", "and", "stop", "aside", "open", "close") else None
-    if mention.word in ("to", "by") and (clause.opener == "pivot" or clause.amounts or (clause.opener == "close" and not clause.mentions)):
+    if mention.word in ("to", "by") and (
+        clause.opener == "pivot" or clause.amounts or (clause.opener == "close" and not clause.mentions)
+    ):
         leads = isinstance(what, Amount) or (mention.word == "to" and clause.opening_word == "from")
         return "to" if leads and not (isinstance(what, Amount) and _is_span(clause)) else None
     if mention.word == "with" and clause.opener == "comma" and not clause.mentions and not isinstance(what, Amount):
@@ -113,7 +124,13 @@ def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | Non
 
 def _is_span(clause: Clause) -> bool:
     """As in "$1.2 to $1.3 million"."""
-    return bool(clause.amounts) and clause.opener != "pivot" and not clause.cue("move") and isinstance(clause.mentions[-1].what, Amount) and clause.amounts[-1].unit != units.TIMES
+    return (
+        bool(clause.amounts)
+        and clause.opener != "pivot"
+        and not clause.cue("move")
+        and isinstance(clause.mentions[-1].what, Amount)
+        and clause.amounts[-1].unit != units.TIMES
+    )
 
 
 def _is_pivot(mention: Mention, clause: Clause, following: Mention | None, ahead: list[Mention]) -> bool:
@@ -124,16 +141,30 @@ def _is_pivot(mention: Mention, clause: Clause, following: Mention | None, ahead
     if mention.word == "as" and clause.amounts and clause.amounts[0].unit == units.TIMES:
         return True
     if mention.word == "from" and (isinstance(what, Amount) or (following and following.kind == "rank")):
-        return not (isinstance(what, Amount) and clause.amounts and not clause.cue("move") and what.unit != clause.amounts[0].unit)
+        return not (
+            isinstance(what, Amount)
+            and clause.amounts
+            and not clause.cue("move")
+            and what.unit != clause.amounts[0].unit
+        )
     if mention.word == "of" and clause.amounts:
-        return any(isinstance(other.what, Amount) for other in ahead[:4] if other.word != ",") and not any(
-            other.kind in ("comma", "open", "and") for other in ahead[:3]
-        ) and isinstance(last, Amount)
-    moves = clause.cue("move", "change") or any(amount.signed or amount.unit == units.TIMES for amount in clause.amounts)
+        return (
+            any(isinstance(other.what, Amount) for other in ahead[:4] if other.word != ",")
+            and not any(other.kind in ("comma", "open", "and") for other in ahead[:3])
+            and isinstance(last, Amount)
+        )
+    moves = clause.cue("move", "change") or any(
+        amount.signed or amount.unit == units.TIMES for amount in clause.amounts
+    )
     if isinstance(what, Period) and mention.word in ("from", "on", "over", "since") and not what.ends:
         spans_days = what.when.window or (mention.word == "on" and what.when.spans and what.when.spans[0].length == 1)
         return not spans_days and bool(moves or (mention.word == "from" and any(m.word == "to" for m in ahead)))
-    return bool(moves) and mention.word in ("from", "on", "over") and following is not None and following.kind in ("prior", "same")
+    return (
+        bool(moves)
+        and mention.word in ("from", "on", "over")
+        and following is not None
+        and following.kind in ("prior", "same")
+    )
 
 
 def _joins_list(joiner: Mention, clause: Clause, ahead: list[Mention]) -> bool:
@@ -144,14 +175,29 @@ def _joins_list(joiner: Mention, clause: Clause, ahead: list[Mention]) -> bool:
         return False
     rest = ahead[ahead.index(after) + 1 :]
     if isinstance(before.what, Amount) and isinstance(after.what, Amount):
-        has_own_subject = len(rest) > 1 and rest[0].word in PREPOSITIONS and not any(m.word == "respectively" for m in rest)
+        has_own_subject = (
+            len(rest) > 1 and rest[0].word in PREPOSITIONS and not any(m.word == "respectively" for m in rest)
+        )
         alike = before.what.unit == after.what.unit and joiner.word != "or"
-        return alike and (bool(clause.cue("range")) or not has_own_subject or len(clause.all(Period) + clause.all(Group)) > 2)
+        return alike and (
+            bool(clause.cue("range")) or not has_own_subject or len(clause.all(Period) + clause.all(Group)) > 2
+        )
     if not isinstance(before.what, Group | Period | Measure) or joiner.word in "-–":
         return False
-    if joiner.word == "," and not (rest and rest[0].word in _JOINERS) and clause.mentions[-2:-1] != [] and clause.mentions[-2].word != ",":
+    if (
+        joiner.word == ","
+        and not (rest and rest[0].word in _JOINERS)
+        and clause.mentions[-2:-1] != []
+        and clause.mentions[-2].word != ","
+    ):
         return False
-    return not (clause.amounts and any(isinstance(mention.what, Amount) or mention.kind in ("move", "rank") for mention in rest[:4])) or len(clause.amounts) > 1
+    return (
+        not (
+            clause.amounts
+            and any(isinstance(mention.what, Amount) or mention.kind in ("move", "rank") for mention in rest[:4])
+        )
+        or len(clause.amounts) > 1
+    )
 
 
 def _continues_list(clause: Clause) -> bool:
@@ -165,7 +211,9 @@ def _cut_after_figure(clause: Clause) -> list[Mention]:
     governed = False
     for place in range(cut, len(mentions)):
         mention = mentions[place]
-        trails = place == cut and (isinstance(mention.what, Measure | AsOf) or (mention.kind == "move" and mention.word not in ("up", "down")))
+        trails = place == cut and (
+            isinstance(mention.what, Measure | AsOf) or (mention.kind == "move" and mention.word not in ("up", "down"))
+        )
         leads_next = [other.word for other in mentions[place + 1 : place + 2]] == ["of"]
         if trails or (governed and isinstance(mention.what, Group | Period | Measure) and not leads_next):
             cut, governed = place + 1, False

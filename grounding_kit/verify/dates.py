@@ -43,6 +43,9 @@ class When:
     """For "the last three months": about how many days."""
     fiscal: tuple[int | None, int | None] | None = None
     """A fiscal year and quarter, whose days the text does not tell."""
+    weekday: int | None = None
+    since: bool = False
+    """Whether it only starts a period, which runs to the end of the data."""
     relative: bool = False
 
     @property
@@ -81,6 +84,7 @@ def _moved(span: Days, years: int) -> Days:
 
 
 _MONTHS = "january february march april may june july august september october november december".split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _FULL_MONTH = "|".join(month for month in _MONTHS if month != "may")
 _SHORT_MONTH = "|".join(f"{month[:3].title()}|{month[:3].upper()}" for month in _MONTHS)
@@ -143,7 +147,10 @@ def _ending(parts: dict[str, str], anchors: Sequence[date]) -> When:
     """As in "the quarter ended 30 June" and "the week of 2 March"."""
     unit, count, year, month = parts["unit"].lower(), _count(parts), _year(parts, anchors), _month(parts)
     if unit in ("day", "week"):
-        day, reach = date(year, month, int(parts.get("day") or parts.get("last") or 0)), timedelta(count * DAYS_IN[unit] - 1)
+        day, reach = (
+            date(year, month, int(parts.get("day") or parts.get("last") or 0)),
+            timedelta(count * DAYS_IN[unit] - 1),
+        )
         return When((Days(day, day + reach) if "opening" in parts else Days(day - reach, day),))
     months = count * _MONTHS_IN[unit]
     return When((months_from(year, month - months + 1, months),))
@@ -185,7 +192,9 @@ def _window(parts: dict[str, str], anchors: Sequence[date]) -> When:
     return When(window=_count(parts) * DAYS_IN[parts["unit"].lower()], relative=True)
 
 
-_SAME = r"(?:same|equivalent|comparable|corresponding) (?:\w+ )?(?:period|days|point|time|stretch|span|month|quarter|week)"
+_SAME = (
+    r"(?:same|equivalent|comparable|corresponding) (?:\w+ )?(?:period|days|point|time|stretch|span|month|quarter|week)"
+)
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|[-+]\d\d:?\d\d|UTC|GMT|[ECMP][SD]?T|BST|CES?T))?"
 # Where two forms start at one place, the earlier one here is taken.
 _FORMS: tuple[tuple[str, _Reader], ...] = (
@@ -220,6 +229,14 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (r"(?:over|in) COUNT (?P<unit>week|month|quarter|year)s", _window),
     (r"(?<=over the )last UNIT", _window),
     (r"(?P<word>this|current|last|next|coming) UNIT", _relative),
+    (
+        rf"(?P<name>{'|'.join(_WEEKDAYS)})",
+        lambda parts, anchors: When(weekday=_WEEKDAYS.index(parts["name"].lower()), relative=True),
+    ),
+    (
+        r"(?P<count>\d\d?)(?P<code>mo|y)",
+        lambda parts, anchors: When(window=_count(parts) * (365 if parts["code"] in "yY" else 30), relative=True),
+    ),
     (r"UNIT[ -]to[ -]date", _relative),
     (r"(?P<word>today|yesterday|tomorrow|ytd|qtd|mtd)", _relative),
     (r"(?<![$€£¥₹#-])(?P<year>(?:19[5-9]|20\d)\d)(?![.,]\d| ?[%€])", _whole_year),
@@ -234,7 +251,8 @@ def _expanded(form: str) -> str:
 _DATE = re.compile(
     r"(?<![\w$€£])(?<!\d[.,])(?:"
     + "|".join(
-        f"(?P<form{place}>{_expanded(form).replace('(?P<', f'(?P<f{place}_')})" for place, (form, _) in enumerate(_FORMS)
+        f"(?P<form{place}>{_expanded(form).replace('(?P<', f'(?P<f{place}_')})"
+        for place, (form, _) in enumerate(_FORMS)
     )
     + r")(?!\w)",
     re.IGNORECASE,

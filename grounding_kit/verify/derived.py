@@ -25,7 +25,11 @@ def figures(subject: Subject, evidence: Evidence) -> list[Fact]:
 def each(subject: Subject) -> list[Subject]:
     """One subject for each of "EMEA and APAC", or of "January and February"."""
     for group in subject.groups:
-        alike = [other for other in subject.groups if other.dimensions & group.dimensions or not other.keys and not group.keys]
+        alike = [
+            other
+            for other in subject.groups
+            if other.dimensions & group.dimensions or not other.keys and not group.keys
+        ]
         if len({other.keys or other.name for other in alike}) > 1:
             shared = tuple(other for other in subject.groups if other not in alike)
             return [replace(subject, groups=(other, *shared)) for other in alike]
@@ -42,7 +46,11 @@ def pairs(subject: Subject, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
     if not against.groups + against.periods and len(both := each(subject)) == 2 and "range" in subject.cues:
         subject, against = both[1], both[0]
     lags = [period.when.lag for period in against.periods if period.when.lag]
-    is_named = against.groups or (against.periods and not lags) or (against.measures and against.measures != subject.measures and "prior" not in against.cues)
+    is_named = (
+        against.groups
+        or (against.periods and not lags)
+        or (against.measures and against.measures != subject.measures and "prior" not in against.cues)
+    )
     found = False
     for fact in figures(subject, evidence):
         others = _named_others(fact, against, subject, evidence) if is_named else _earlier(fact, lags, evidence)
@@ -62,7 +70,11 @@ def _outlasts_a_day(period: Period) -> bool:
 
 def _with_ends(subject: Subject) -> Subject:
     """ "From January to March" compares its two ends."""
-    if len(subject.periods) != 1 or not (ends := subject.periods[0].ends) or (subject.against and subject.against.periods):
+    if (
+        len(subject.periods) != 1
+        or not (ends := subject.periods[0].ends)
+        or (subject.against and subject.against.periods)
+    ):
         return subject
     first, last = (Period(subject.periods[0].name, when) for when in ends)
     return replace(subject, periods=(last,), against=Subject(periods=(first,)))
@@ -72,13 +84,23 @@ def _named_others(fact: Fact, against: Subject, subject: Subject, evidence: Evid
     outer = replace(subject, periods=() if against.periods else subject.periods, as_ofs=())
     for other in figures(replace(against, cues=frozenset({"same"} if against.periods else ())).within(outer), evidence):
         alike = other.unit == fact.unit and (evidence.kin(other)[0] == evidence.kin(fact)[0] or against.measures)
-        if other is not fact and alike and (against.periods or other.scope.prior == fact.scope.prior) and _comparable(fact, other):
+        if (
+            other is not fact
+            and alike
+            and (against.periods or other.scope.prior == fact.scope.prior)
+            and _comparable(fact, other)
+        ):
             yield other
 
 
 def _comparable(fact: Fact, other: Fact) -> bool:
     """Half of one month is not compared with all of another."""
-    return other.scope.prior or fact.scope.partial == other.scope.partial or "price" in fact.names or bool(fact.scope.snapshot)
+    return (
+        other.scope.prior
+        or fact.scope.partial == other.scope.partial
+        or "price" in fact.names
+        or bool(fact.scope.snapshot)
+    )
 
 
 def _earlier(fact: Fact, lags: list[str], evidence: Evidence) -> Iterator[Fact]:
@@ -134,13 +156,21 @@ def _fills(rows: list[Fact], subject: Subject) -> bool:
 
 def _adds_up(rows: list[Fact], evidence: Evidence) -> bool:
     first = rows[0]
-    if len({(row.names, row.unit) for row in rows}) > 1 or first.unit == units.PERCENT or (first.scope.snapshot and first.scope.in_series):
+    if (
+        len({(row.names, row.unit) for row in rows}) > 1
+        or first.unit == units.PERCENT
+        or (first.scope.snapshot and first.scope.in_series)
+    ):
         return False
-    return evidence.sums_to_total(first) if evidence.has_total(first) else not first.names & (words.QUALIFIERS | {"price"})
+    return (
+        evidence.sums_to_total(first) if evidence.has_total(first) else not first.names & (words.QUALIFIERS | {"price"})
+    )
 
 
 def _sum(rows: list[Fact]) -> Fact:
-    return _made(rows[0], sum((row.value for row in rows), Decimal(0)), rows[0].unit, f"with {len(rows) - 1} more added")
+    return _made(
+        rows[0], sum((row.value for row in rows), Decimal(0)), rows[0].unit, f"with {len(rows) - 1} more added"
+    )
 
 
 def totals(fact: Fact, evidence: Evidence) -> list[Fact]:
@@ -157,7 +187,9 @@ def totals(fact: Fact, evidence: Evidence) -> list[Fact]:
 def shares(subject: Subject, evidence: Evidence) -> Iterator[Fact]:
     for fact in combined(subject, evidence):
         for whole in totals(fact, evidence):
-            yield _made(replace(fact, role="share"), 100 * fact.value / whole.value, units.PERCENT, f"share of {whole.value:,f}")
+            yield _made(
+                replace(fact, role="share"), 100 * fact.value / whole.value, units.PERCENT, f"share of {whole.value:,f}"
+            )
 
 
 def averages(subject: Subject, evidence: Evidence) -> Iterator[Fact]:
@@ -169,7 +201,9 @@ def averages(subject: Subject, evidence: Evidence) -> Iterator[Fact]:
 def rows(subject: Subject, evidence: Evidence) -> list[Fact]:
     """Every row of the first list that the subject spans, for "each region" and "every month"."""
     spanned = Subject(subject.groups, subject.periods, subject.measures, cues=frozenset({"range"}))
-    found = [fact for fact in about(spanned, evidence) if fact.scope.in_row and fact.role == "value" and not fact.scope.prior]
+    found = [
+        fact for fact in about(spanned, evidence) if fact.scope.in_row and fact.role == "value" and not fact.scope.prior
+    ]
     if not found or evidence.payloads[found[0].scope.payload].get("truncated"):
         return []
     return [fact for fact in found if fact.series == found[0].series]

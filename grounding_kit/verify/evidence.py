@@ -58,7 +58,9 @@ class Evidence:
             self.by_month[scope.period.start.year, scope.period.start.month].append(fact)
         else:
             self.untimed.append(fact)
-        chosen = [(name, value) for name, values in (*scope.filters.items(), *scope.excluded.items()) for value in values]
+        chosen = [
+            (name, value) for name, values in (*scope.filters.items(), *scope.excluded.items()) for value in values
+        ]
         for dimension, label in (*chosen, *scope.labels.items()):
             if key := words.stems(label):
                 self.by_label[key].append(fact)
@@ -100,7 +102,9 @@ class Evidence:
         end = bisect_left(line, _start(fact), key=_start) if fact.scope.period else len(line)
         earlier = line[max(0, end - 400) : end][::-1] + ([other for other in line[:3] if not other.scope.period])
         compared = [other for other in earlier if other.scope.prior and other.scope.compared == fact.scope.period]
-        return [other for other in compared + [other for other in earlier if _as_long(other, fact)] if other is not fact]
+        return [
+            other for other in compared + [other for other in earlier if _as_long(other, fact)] if other is not fact
+        ]
 
     def has_later(self, fact: Fact) -> bool:
         line = self.timeline(fact)
@@ -125,11 +129,19 @@ class Evidence:
             total
             for total in self._totals.get(fact.names, [])
             if total.scope.prior == scope.prior
-            and (self.kin(total)[1] < groups and total.scope.period == scope.period or scope.in_row and total.scope.payload == scope.payload)
+            and (
+                self.kin(total)[1] < groups
+                and total.scope.period == scope.period
+                or scope.in_row
+                and total.scope.payload == scope.payload
+            )
         ]
 
-    def has_wider(self, fact: Fact) -> bool:
-        return bool(self.wider(fact))
+    def rivals(self, fact: Fact) -> list[Fact]:
+        """The same total, for the same period, under other filters."""
+        scope = fact.scope
+        totals = [] if scope.in_row else self._totals.get(fact.names, [])
+        return [total for total in totals if total.scope.period == scope.period and self.kin(total) != self.kin(fact)]
 
     def has_total(self, fact: Fact) -> bool:
         return any(total.scope.payload == fact.scope.payload for total in self._totals.get(fact.names, []))
@@ -139,7 +151,9 @@ class Evidence:
         rows = self.series[fact.series]
         if (key := ("sum", fact.series)) not in self.resolved:
             added = sum(row.value for row in rows)
-            self.resolved[key] = [total for total in self.wider(fact) if abs(added) <= abs(total.value) * Decimal("1.0001")]
+            self.resolved[key] = [
+                total for total in self.wider(fact) if abs(added) <= abs(total.value) * Decimal("1.0001")
+            ]
         return bool(self.resolved[key])
 
     @cached_property
@@ -211,7 +225,13 @@ class Evidence:
     @cached_property
     def hits(self) -> list[Hit]:
         return [
-            Hit(str(hit.get("title", "")), str(hit.get("url", "")), str(hit.get("domain", "")), str(hit.get("snippet", "")), place)
+            Hit(
+                str(hit.get("title", "")),
+                str(hit.get("url", "")),
+                str(hit.get("domain", "")),
+                str(hit.get("snippet", "")),
+                place,
+            )
             for place, payload in enumerate(self.payloads)
             if isinstance(payload.get("hits"), list) and payload.get("evidence") is not False
             for hit in payload["hits"]
@@ -232,7 +252,9 @@ class Evidence:
     @cached_property
     def asked_amounts(self) -> set[Decimal]:
         """The figures of the question and the calls, which may be repeated but prove nothing."""
-        echoes = [str(payload.get(key, "")) for payload in self.payloads for key in ("arguments", "error", "suggestions")]
+        echoes = [
+            str(payload.get(key, "")) for payload in self.payloads for key in ("arguments", "error", "suggestions")
+        ]
         return {abs(amount.value) for text in (self.question, *echoes) for amount in scan_amounts(text)}
 
     @cached_property

@@ -139,7 +139,9 @@ def _read_list(
     inner = replace(scope, path=f"{scope.path}.{key}", in_row=True)
     columns = parent.get("columns") if isinstance(parent.get("columns"), list) else None
     dimensions = tuple(map(str, _listed(parent.get("by") or [])))
-    rows = [dict(zip(map(str, columns), row, strict=False)) if columns and isinstance(row, list) else row for row in items]
+    rows = [
+        dict(zip(map(str, columns), row, strict=False)) if columns and isinstance(row, list) else row for row in items
+    ]
     for row in rows:
         if isinstance(row, Mapping):
             yield from _read_object(row, _row_scope(row, inner, dimensions), names, depth)
@@ -147,7 +149,9 @@ def _read_list(
             yield _fact(key, value, parent, scope, names)
     if rows and isinstance(rows[0], Mapping) and not parent.get("truncated") and not parent.get("ranking"):
         kinds = [name for name, cell in rows[0].items() if isinstance(cell, str)]
-        yield Fact(Decimal(len(rows)), None, "count", words.name_words(" ".join([key, *kinds])), f"count of {key}", scope)
+        yield Fact(
+            Decimal(len(rows)), None, "count", words.name_words(" ".join([key, *kinds])), f"count of {key}", scope
+        )
 
 
 def _listed(values: Any) -> list[Any]:
@@ -155,7 +159,9 @@ def _listed(values: Any) -> list[Any]:
 
 
 def _choices(where: Any) -> dict[str, tuple[str, ...]]:
-    return {key: tuple(map(str, _listed(values))) for key, values in where.items()} if isinstance(where, Mapping) else {}
+    return (
+        {key: tuple(map(str, _listed(values))) for key, values in where.items()} if isinstance(where, Mapping) else {}
+    )
 
 
 def _described(data: Mapping[str, Any], scope: Scope) -> Scope:
@@ -224,7 +230,9 @@ def _implied_period(payload: Mapping[str, Any]) -> Days | None:
                 return Days(min(days), max(days))
     as_of, length = read_day(payload.get("as_of")), _RANGE.fullmatch(str(payload.get("range")))
     if as_of and length:
-        return Days(date.fromordinal(max(1, as_of.toordinal() - int(length[1]) * (365 if length[2] == "y" else 30))), as_of)
+        return Days(
+            date.fromordinal(max(1, as_of.toordinal() - int(length[1]) * (365 if length[2] == "y" else 30))), as_of
+        )
     return None
 
 
@@ -277,7 +285,9 @@ def _timing(key: str, cell: str, row: Mapping[str, Any], scope: Scope) -> dict[s
         span = Days(span.start, date.fromordinal(span.start.toordinal() + 6))
     elif key.lower() == "month" and span.length == 1 and span.start.day == 1:
         span = next(scan_dates(f"{span.start:%Y-%m}")).when.spans[0]
-    unfinished = scope.as_of is not None and span.start <= scope.as_of < span.end and (scope.partial or not scope.period)
+    unfinished = (
+        scope.as_of is not None and span.start <= scope.as_of < span.end and (scope.partial or not scope.period)
+    )
     return {"period": span, "in_series": True, "partial": unfinished, "snapshot": None}
 
 
@@ -317,7 +327,14 @@ def _fact(key: str, value: Decimal, siblings: Mapping[str, Any], scope: Scope, n
         named |= names
     if own & _MOVES or "close" in own or (role == "change" and not named and "price" in siblings):
         named |= {"price"}
-    return Fact(value, unit, role, named | (own & {"value"} if len(own) > 1 else frozenset()), key, _dated(key, role, siblings, scope))
+    return Fact(
+        value,
+        unit,
+        role,
+        named | (own & {"value"} if len(own) > 1 else frozenset()),
+        key,
+        _dated(key, role, siblings, scope),
+    )
 
 
 def _role(key: str, own: frozenset[str], scope: Scope) -> Role:

@@ -43,16 +43,23 @@ class _Fields:
         self.evidence = evidence
         self.skip = skip
 
-    def of_object(self, data: Mapping[str, Any], path: tuple[str | int, ...], outer: Subject, currency: str) -> Iterator[Claim]:
+    def of_object(
+        self, data: Mapping[str, Any], path: tuple[str | int, ...], outer: Subject, currency: str
+    ) -> Iterator[Claim]:
         subject = self._subject(data).within(outer)
         currency = str(data["currency"]) if str(data.get("currency")) in CURRENCY_CODES else currency
         for name, item in data.items():
-            if name not in self.skip and ".".join(part for part in (*path, name) if isinstance(part, str)) not in self.skip:
+            if (
+                name not in self.skip
+                and ".".join(part for part in (*path, name) if isinstance(part, str)) not in self.skip
+            ):
                 told = f"{data['metric']} {name}" if isinstance(data.get("metric"), str) else name
                 keyed = self._subject({"": name}).within(subject)
                 yield from self._of_field(told, item, (*path, name), keyed, currency)
 
-    def _of_field(self, name: str, item: Any, path: tuple[str | int, ...], subject: Subject, currency: str) -> Iterator[Claim]:
+    def _of_field(
+        self, name: str, item: Any, path: tuple[str | int, ...], subject: Subject, currency: str
+    ) -> Iterator[Claim]:
         if len(path) > MAX_DEPTH:
             raise LimitExceeded(f"The output is nested more than {MAX_DEPTH} levels deep. Flatten it.")
         if isinstance(item, Mapping):
@@ -85,7 +92,11 @@ class _Fields:
         is_rate = "percent" in parts or (parts & words.RATES and abs(float(written)) > 1)
         unit = "%" if is_rate else f" {currency}" if currency and not parts & words.COUNTS else ""
         sign = "+" if "change" in parts and written[0] != "-" else ""
-        told = " ".join(part for part in words.WORD.findall(name.lower()) if part not in ("percent", "pct") and not part[0].isdigit())
+        told = " ".join(
+            part
+            for part in words.WORD.findall(name.lower())
+            if part not in ("percent", "pct") and not part[0].isdigit()
+        )
         return f"{'level ' if parts & _LEVELS else ''}{told}: {sign}{written}{unit} to date"
 
     def _subject(self, data: Mapping[str, Any]) -> Subject:

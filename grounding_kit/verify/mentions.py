@@ -70,7 +70,9 @@ class Mention:
 
 
 FULL_STOP = Cue("full stop")
-_TOKEN = re.compile(rf"{words.WORD.pattern}|->|[,;:()\[\]&—–→▲▼↑↓📈📉%]|(?<= )[-/](?= )|(?<=\0)-(?=\0)")
+_TOKEN = re.compile(
+    rf"\b(?:[Ii]n|[Oo]ff)-[a-z]+|{words.WORD.pattern}|->|[,;:()\[\]&—–→▲▼↑↓📈📉%]|(?<= )[-/](?= )|(?<=\0)-(?=\0)"
+)
 _AS_OF = re.compile(
     r"\b(?:(?:as[ _-](?:of|at)|updated|refreshed|dated)(?: on| the close on| date)?(?: is| was)?"
     r"|(?P<through>through|thru|until|up to|(?:data|figures|current|runs?|ends?|ending|month|year) (?:to|on)))[ :=\"]*(?:the )?$",
@@ -81,7 +83,9 @@ _RATIO = re.compile(
     rf"|(?P<count>a|one|two|three|four)[ -](?P<part>{'|'.join(FRACTIONS)})s?(?! of a | ago| earlier| of (?:growth|decline)))\b",
     re.IGNORECASE,
 )
-_TERM = re.compile(r"\b(\d{1,3})[- ]?(?:day|week|month|year|d|w|y)\b(?= +(?:\w+ )?(?:average|sma|ma|high|low)\b)", re.IGNORECASE)
+_TERM = re.compile(
+    r"\b(\d{1,3})[- ]?(?:day|week|month|year|d|w|y)\b(?= +(?:\w+ )?(?:average|sma|ma|high|low)\b)", re.IGNORECASE
+)
 _FEW = rf"\d\d?|{'|'.join(NUMBER_WORDS)}"
 _TOP_FEW = re.compile(
     rf"\b(?:(top|bottom)[ -]({_FEW})|(?<=the )({_FEW}) (largest|biggest|top|best|highest|leading|smallest|lowest))\b",
@@ -124,7 +128,9 @@ def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
                 start -= spelling[0] == text[start - 1 : start] == "("
                 end += spelling[-1] == text[end : end + 1] == ")"
                 yield Mention(start, end, text[start:end], group_of(text[start:end], {key}, evidence))
-            elif key in evidence.dimension_keys and _is_dimension(stems[max(0, place - 1) : place], stems[place + length : place + length + 1], evidence):
+            elif key in evidence.dimension_keys and _is_dimension(
+                stems[max(0, place - 1) : place], stems[place + length : place + length + 1], evidence
+            ):
                 yield Mention(start, end, text[start:end], Cue("dimension"))
             elif key in evidence.sources and len(key) > 1:
                 yield Mention(start, end, text[start:end], Cue("source"))
@@ -137,7 +143,9 @@ def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
 
 def _is_dimension(before: list[str], after: list[str], evidence: Evidence) -> bool:
     """As in "by customer" and "order priority High", where the same words alone might name a measure."""
-    return before == ["by"] or (before in (["for"], ["and"], ["excluding"]) and any(word in evidence.phrase_lengths for word in after))
+    return before == ["by"] or (
+        before in (["for"], ["and"], ["excluding"]) and any(word in evidence.phrase_lengths for word in after)
+    )
 
 
 def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> bool:
@@ -160,8 +168,10 @@ def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> 
             return True
         if written.islower() or (opens and not written.isupper()) or written == "A":
             named_kind = bool(set(words.stems(after)[:1]) & (evidence.dimension_words | evidence.measure_words))
-            verb = bool(re.match(r" +(?:\w+ed|had|was|has|made|sold|led|is)\b", after))
-            return introduced or heads_line or (key != ("a",) and (named_kind or verb)) or (not opens and written == "A")
+            verb = bool(re.match(r" +(?:(?:\w+ed|had|was|has|made|sold|led|is)\b|(?:and|or) [A-Z])", after))
+            return (
+                introduced or heads_line or (key != ("a",) and (named_kind or verb)) or (not opens and written == "A")
+            )
         return written.isupper() or not spelling.isupper()
     return True
 
@@ -169,11 +179,19 @@ def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> 
 def _terms(text: str, evidence: Evidence) -> Iterator[Mention]:
     """The 50 of "50-day average" is part of a measure's name, and the 3 of "top 3" part of a ranking."""
     for found in _TERM.finditer(text):
-        if found[1] in evidence.measure_words or any(word.isdigit() for word in evidence.measure_words) or "52" in found[1]:
+        if (
+            found[1] in evidence.measure_words
+            or any(word.isdigit() for word in evidence.measure_words)
+            or "52" in found[1]
+        ):
             yield Mention(*found.span(), found[0], Measure(found[0], (evidence.measure_words & {found[1]},)))
     for found in _TOP_FEW.finditer(text):
         end, few = (found[1] or found[4]).lower(), (found[2] or found[3]).lower()
-        yield Mention(*found.span(), found[0], replace(CUES[end,], place=-(NUMBER_WORDS.get(few) or int(few.replace("zero", "0")))))
+        yield Mention(
+            *found.span(),
+            found[0],
+            replace(CUES[end,], place=-(NUMBER_WORDS.get(few) or int(few.replace("zero", "0")))),
+        )
 
 
 def _ratios(text: str, evidence: Evidence) -> Iterator[Mention]:
@@ -209,7 +227,8 @@ def _period(text: str, found: DateMention) -> Mention:
     is_day = bool(found.when.spans) and found.when.spans[0].length == 1
     if marker and (is_day or not marker["through"]) and not (found.when.lag and not found.when.spans):
         return Mention(marker.start(), found.end, name, AsOf(name, found.when, bool(marker["through"])))
-    return Mention(found.start, found.end, name, Period(name, found.when))
+    since = text[max(0, found.start - 6) : found.start].lower() == "since "
+    return Mention(found.start, found.end, name, Period(name, replace(found.when, since=since)))
 
 
 def _amounts(text: str, evidence: Evidence) -> Iterator[Mention]:
@@ -228,7 +247,12 @@ def _amounts(text: str, evidence: Evidence) -> Iterator[Mention]:
 
 def _is_mere_word(amount: Amount, text: str, evidence: Evidence) -> bool:
     """A small number word counts as a figure where it counts something that data counts."""
-    if not amount.in_words or amount.value > 12 or amount.value == 0 or amount.unit in (units.PERCENT, units.POINTS, units.TIMES):
+    if (
+        not amount.in_words
+        or amount.value > 12
+        or amount.value == 0
+        or amount.unit in (units.PERCENT, units.POINTS, units.TIMES)
+    ):
         return False
     if amount.currencies or (amount.unit and amount.unit not in ("day", "week", "month", "year")):
         return False
@@ -262,7 +286,9 @@ def _phrases(mentions: list[Mention], evidence: Evidence) -> Iterator[Mention]:
 
 def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
     word = words.stem(mention.text)
-    forms = {word} if word in evidence.measure_words else words.name_words(word) if word in ("aov", "avg", "sma") else set()
+    forms = (
+        {word} if word in evidence.measure_words else words.name_words(word) if word in ("aov", "avg", "sma") else set()
+    )
     if word.endswith("ed"):
         forms = forms or {word[:-1], word[:-2], word[:-3]} & evidence.measure_words - words.GENERIC
     if meanings := (forms - _GLUE or words.family(word)) & evidence.measure_words:

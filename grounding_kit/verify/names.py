@@ -15,7 +15,6 @@ _NOTHING = Mention(0, 0, "", FULL_STOP)
 PREPOSITIONS = frozenset("in for at from on among of within across to by per".split())
 DETERMINERS = frozenset("the our your its their a an".split())
 _VERBS = frozenset("was were is are came stood reached totalled totaled hit had has made sold averaged : s".split())
-_WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
 _DEPARTMENTS = frozenset({"marketing", "accounting", "shipping"})
 _ATTRIBUTIONS = frozenset("according source sources per via".split())
 
@@ -32,6 +31,8 @@ def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     mention = mentions[place]
     word = words.stem(mention.text)
     if _is_foreign(mention) and _narrows(mentions[max(0, place - 3) : place], word, evidence):
+        return replace(mention, what=Group(mention.text))
+    if not isinstance(mention.what, Group | Measure) and _picks_a_kind(mention, _at(mentions, place + 1), evidence):
         return replace(mention, what=Group(mention.text))
     if mention.what is not None or not mention.text[0].isalpha():
         return mention
@@ -52,9 +53,20 @@ def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     return mention
 
 
+def _picks_a_kind(mention: Mention, after: Mention, evidence: Evidence) -> bool:
+    """Plain words that narrow all the same, as in "low priority" and "new users"."""
+    if mention.word in ("low", "high", "medium"):
+        return after.word in evidence.dimension_words
+    return mention.word in ("new", "paid") and words.stem(after.text) in ("user", "customer", "client", "visitor")
+
+
 def _places(adjective: str, evidence: Evidence) -> set[Key]:
     """The labels behind "European" or "northern"."""
-    nouns = [adjective.removesuffix(ending) for ending in ("n", "an", "ern", "ese") if adjective.endswith(ending) and len(adjective) > 4]
+    nouns = [
+        adjective.removesuffix(ending)
+        for ending in ("n", "an", "ern", "ese")
+        if adjective.endswith(ending) and len(adjective) > 4
+    ]
     return {key for noun in nouns for key in evidence.aliases.get(noun) or {(noun,)} & evidence.dimensions.keys()}
 
 
@@ -65,10 +77,15 @@ def _narrows(before: list[Mention], word: str, evidence: Evidence) -> bool:
 
 
 def _is_known(word: str, evidence: Evidence) -> bool:
-    roots = {word.removesuffix(ending) + e for ending in ("ed", "ing", "er", "est") if word.endswith(ending) for e in ("", "e")}
+    roots = {
+        word.removesuffix(ending) + e
+        for ending in ("ed", "ing", "er", "est")
+        if word.endswith(ending)
+        for e in ("", "e")
+    }
     is_plain = word in words.PLAIN or (bool(roots & words.PLAIN) and word not in _DEPARTMENTS)
     is_adverb = word.endswith("ly") and word not in ("italy", "supply", "family", "assembly")
-    return is_plain or is_adverb or word in evidence.topic_words or word in _WEEKDAYS or word in SCALES or bool(units.unit_named(word))
+    return is_plain or is_adverb or word in evidence.topic_words or word in SCALES or bool(units.unit_named(word))
 
 
 def _abbreviates(ticker: str, name: str) -> bool:
@@ -83,10 +100,14 @@ def _names_something(mention: Mention, before: Mention, after: Mention, earlier:
     acts = after.word in _VERBS or (after.kind in ("move", "rank") and not mention.word.endswith(("ed", "ing")))
     if mention.text[0].isupper():
         opens = before.what is FULL_STOP or before.word == ":"
-        introduces = after.word in DETERMINERS | PREPOSITIONS or after.kind == "comma" or mention.word.endswith("ed")
-        return not (opens and introduces) or (after.word in PREPOSITIONS and isinstance(after.what, Period))
+        introduces = after.word in DETERMINERS or after.kind == "comma" or mention.word.endswith("ed")
+        return not (opens and (introduces or (after.word in PREPOSITIONS and mention.word.endswith("ing"))))
     if mention.word.endswith("ed"):
-        return qualifies and not isinstance(before.what, Group | Period) and before.word in DETERMINERS | {"of", "from", "for"}
+        return (
+            qualifies
+            and not isinstance(before.what, Group | Period)
+            and before.word in DETERMINERS | {"of", "from", "for"}
+        )
     governor = earlier if before.word in DETERMINERS else before
     described = before.word in ("a", "an") or mention.word.endswith("ing") and not qualifies
     return not described and (qualifies or acts or governor.word in ("in", "for", "from", "among", "at"))
@@ -125,9 +146,9 @@ def _one_group(first: Group, second: Group) -> Group | None:
 
 
 def _follows_exception(held: list[Mention]) -> bool:
-    for mention in reversed(held[-3:]):
+    for mention in reversed(held[-4:]):
         if mention.kind == "except" or isinstance(mention.what, Group):
             return mention.kind == "except" or (isinstance(mention.what, Group) and mention.what.excluded)
-        if mention.what is not None and mention.word not in ("and", "or"):
+        if mention.what is not None and mention.word not in ("and", "or", ",") and mention.kind != "dimension":
             break
     return False

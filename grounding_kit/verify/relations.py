@@ -19,6 +19,7 @@ from grounding_kit.verify.subjects import Statement, Subject
 Matched = Mapping[Clause, Fact]
 """The fact that each clause's amount was found to be."""
 _FLAT = Decimal("0.02")
+_KINDS = words.name_words("product region store channel category country department")
 _TIME_WORDS = words.name_words("day week month quarter year peak peaked peaking bottomed high low close")
 
 
@@ -39,7 +40,13 @@ def _stated_pair(statement: Statement, matched: Matched) -> tuple[Fact, Fact] | 
 
 def _is_backwards(pair: tuple[Fact, Fact], statement: Statement) -> bool:
     later, earlier = (fact.scope.period for fact in pair)
-    return bool(statement.baseline and statement.baseline.clause.opening_word == "from" and later and earlier and later.end < earlier.start)
+    return bool(
+        statement.baseline
+        and statement.baseline.clause.opening_word == "from"
+        and later
+        and earlier
+        and later.end < earlier.start
+    )
 
 
 def _sides(subject: Subject) -> list[Subject]:
@@ -51,7 +58,9 @@ def _sides(subject: Subject) -> list[Subject]:
 
 def check_move(cue: Cue, statement: Statement, matched: Matched, evidence: Evidence) -> Finding:
     negated = "not" in statement.clause.cues
-    if "streak" in statement.clause.cues and not any(derived.timelines(replace(statement.readings[0], periods=()), evidence)):
+    if "streak" in statement.clause.cues and not any(
+        derived.timelines(replace(statement.readings[0], periods=()), evidence)
+    ):
         return Finding(reason="No payload has a series that shows this.")
     if pair := _stated_pair(statement, matched):
         if _is_backwards(pair, statement):
@@ -67,7 +76,11 @@ def check_move(cue: Cue, statement: Statement, matched: Matched, evidence: Evide
 
 def _moves(subject: Subject, statement: Statement, reached: Fact | None, evidence: Evidence) -> Iterator[list[Fact]]:
     """For each thing that is said to have moved, the facts that tell how."""
-    if "every" in subject.cues and not subject.groups[1:] or ("wide" in subject.cues and names_rows(statement, evidence)):
+    if (
+        "every" in subject.cues
+        and not subject.groups[1:]
+        or ("wide" in subject.cues and names_rows(statement, evidence))
+    ):
         steps = [(later, earlier) for line in derived.timelines(subject, evidence) for earlier, later in pairwise(line)]
         rows = [] if steps else derived.rows(subject, evidence)
         steps += [(row, earlier) for row in rows for earlier in evidence.before(row)[:1]]
@@ -79,8 +92,18 @@ def _moves(subject: Subject, statement: Statement, reached: Fact | None, evidenc
     if reached and reached.scope.in_series and not subject.periods and not subject.against:
         pairs = [(reached, earlier) for earlier in evidence.before(reached)[:1]]
     is_between = subject.against is not None and bool(subject.against.groups)
-    stated = [] if is_between else [fact for fact in about(plain, evidence) if fact.is_move and fact.names.isdisjoint({"gain", "pnl"} if subject.against else ())]
-    if is_between and any("perform" in mention.word or "outpac" in mention.word for mention in statement.clause.mentions):
+    stated = (
+        []
+        if is_between
+        else [
+            fact
+            for fact in about(plain, evidence)
+            if fact.is_move and fact.names.isdisjoint({"gain", "pnl"} if subject.against else ())
+        ]
+    )
+    if is_between and any(
+        "perform" in mention.word or "outpac" in mention.word for mention in statement.clause.mentions
+    ):
         pairs = _paired_moves(subject, evidence) or pairs
     yield stated or [change for pair in pairs[: 1 if subject.measures else 8] for change in derived.changes(*pair)]
 
@@ -89,7 +112,9 @@ def _paired_moves(subject: Subject, evidence: Evidence) -> list[tuple[Fact, Fact
     """To outperform is to have the better return, not the higher price."""
     own = replace(subject, cues=frozenset(), against=None)
     sides = [own, replace(own, groups=subject.against.groups if subject.against else ())]
-    first, second = ([fact for fact in about(side, evidence) if fact.is_move and fact.unit == units.PERCENT] for side in sides)
+    first, second = (
+        [fact for fact in about(side, evidence) if fact.is_move and fact.unit == units.PERCENT] for side in sides
+    )
     return [(one, other) for one in first for other in second if one.key == other.key][:1]
 
 
@@ -119,7 +144,9 @@ def check_multiple(amount: Amount, statement: Statement, matched: Matched, evide
     for subject in statement.readings if not ratios else ():
         ratios += _ratios(amount, subject, statement, evidence)
     move = clause.cue("move")
-    sense = move.what.sense if move and isinstance(move.what, Cue) and amount.value < 1 and "halv" not in amount.text else 0
+    sense = (
+        move.what.sense if move and isinstance(move.what, Cue) and amount.value < 1 and "halv" not in amount.text else 0
+    )
     for fact, ratio in ratios:
         if _is_about((ratio - 1) * sense if sense else ratio, amount) != ("not" in clause.cues):
             return Finding(replace(fact, value=round(ratio, 3), unit=units.TIMES, key="ratio"))
@@ -127,14 +154,19 @@ def check_multiple(amount: Amount, statement: Statement, matched: Matched, evide
     return Finding(reason=found)
 
 
-
-
-def _ratios(amount: Amount, subject: Subject, statement: Statement, evidence: Evidence) -> Iterator[tuple[Fact, Decimal]]:
+def _ratios(
+    amount: Amount, subject: Subject, statement: Statement, evidence: Evidence
+) -> Iterator[tuple[Fact, Decimal]]:
     against = subject.against or Subject()
     is_verb = amount.text.lower().endswith(("ed", "ing")) or statement.clause.cue("move")
     of_whole = statement.baseline is None or statement.baseline.clause.opening_word in ("of", "times")
     if amount.value < 1 and not is_verb and of_whole and not (against.groups and subject.groups):
-        part = replace(subject, periods=subject.periods or against.periods, measures=subject.measures or against.measures, groups=subject.groups or against.groups)
+        part = replace(
+            subject,
+            periods=subject.periods or against.periods,
+            measures=subject.measures or against.measures,
+            groups=subject.groups or against.groups,
+        )
         shares = [(share, share.value / 100) for share in derived.shares(part, evidence)]
         yield from shares
         if shares:
@@ -142,7 +174,11 @@ def _ratios(amount: Amount, subject: Subject, statement: Statement, evidence: Ev
     sides = derived.each(against) if "together" in against.cues else []
     if len(sides) > 1:
         for fact in derived.figures(subject, evidence):
-            yield from ((fact, fact.value / other.value) for other in derived.combined(against.within(subject), evidence) if other.value)
+            yield from (
+                (fact, fact.value / other.value)
+                for other in derived.combined(against.within(subject), evidence)
+                if other.value
+            )
         return
     yield from ((fact, fact.value / other.value) for fact, other in derived.pairs(subject, evidence) if other.value > 0)
 
@@ -153,7 +189,9 @@ def _is_about(ratio: Decimal, amount: Amount) -> bool:
         return ratio > size if amount.hedge == "over" else 0 < ratio < size
     if not amount.in_words and amount.step < 1:
         return amount.matches(ratio)
-    low, high = {"nearly": ("0.87", "1"), "just over": ("1", "1.15"), "about": ("0.89", "1.12")}.get(amount.hedge or "", ("0.95", "1.08"))
+    low, high = {"nearly": ("0.87", "1"), "just over": ("1", "1.15"), "about": ("0.89", "1.12")}.get(
+        amount.hedge or "", ("0.95", "1.08")
+    )
     return size * Decimal(low) <= ratio <= size * Decimal(high)
 
 
@@ -161,30 +199,57 @@ def check_rank(cue: Cue, statement: Statement, matched: Matched, evidence: Evide
     """None where the words rank nothing that the text names."""
     clause = statement.clause
     later = statement.following
-    stated = matched.get(clause) or (matched.get(later.clause) if later and not later.clause.all(Group) and later.clause.opener != "pivot" else None)
+    stated = matched.get(clause) or (
+        matched.get(later.clause) if later and not later.clause.all(Group) and later.clause.opener != "pivot" else None
+    )
     if stated and stated.names & {"high", "low"} and stated.key != "value":
-        return Finding(stated) if ("high" in stated.names) == (cue.sense > 0) else Finding(reason=f"The evidence has {stated}.")
+        return (
+            Finding(stated)
+            if ("high" in stated.names) == (cue.sense > 0)
+            else Finding(reason=f"The evidence has {stated}.")
+        )
     readings = [replace(reading, against=None) for reading in statement.readings]
-    if later and not clause.all(Group) and not clause.all(Period) and later.clause.opener in ("comma", "open") and not (readings[0].groups and statement.head):
+    if (
+        later
+        and not clause.all(Group)
+        and not clause.all(Period)
+        and later.clause.opener in ("comma", "open")
+        and not (readings[0].groups and statement.head)
+    ):
         readings = [replace(later.readings[0], against=None), *readings]
     findings = []
     for subject in readings:
         parts = derived.each(subject)
         facts = [_ranked_fact(part, stated if len(parts) == 1 else None, evidence) for part in parts]
-        if not (subject.groups or subject.periods or stated) or (cue.place < 0 and not clause.all(Group) + clause.all(Period)):
+        if not (subject.groups or subject.periods or stated) or (
+            cue.place < 0 and not clause.all(Group) + clause.all(Period)
+        ):
             continue
+        if not subject.groups and (
+            kinds := {words.stem(m.text) for m in clause.mentions} & _KINDS - evidence.dimension_words
+        ):
+            return Finding(reason=f"No payload ranks by {min(kinds)}.")
         ranks = [_rank(fact, cue, subject, clause, evidence) if fact else None for fact in facts]
         allowed = range(1, max(-cue.place, len(parts)) + 1) if cue.place < 0 or len(parts) > 1 else [cue.place]
-        if all(rank and any(place in allowed for place in rank) for rank in ranks) != ("not" in clause.cues) and all(ranks):
+        if all(rank and any(place in allowed for place in rank) for rank in ranks) != ("not" in clause.cues) and all(
+            ranks
+        ):
             return Finding(facts[0])
-        if all(ranks) or clause.all(Group) or (stated and not clause.amounts[1:]) or (clause.all(Period) and clause.mentions[-1].word != ":"):
+        if (
+            all(ranks)
+            or clause.all(Group)
+            or (stated and not clause.amounts[1:])
+            or (clause.all(Period) and clause.mentions[-1].word != ":")
+        ):
             told = f"{facts[0]} is in place {ranks[0][0]}." if ranks[0] else "No payload ranks this."
             findings.append(Finding(reason=told[0].upper() + told[1:]))
     return findings[0] if findings else None
 
 
 def _ranked_fact(subject: Subject, stated: Fact | None, evidence: Evidence) -> Fact | None:
-    facts = derived.figures(subject, evidence) or [fact for fact in about(replace(subject, cues=frozenset()), evidence) if fact.is_move]
+    facts = derived.figures(subject, evidence) or [
+        fact for fact in about(replace(subject, cues=frozenset()), evidence) if fact.is_move
+    ]
     if stated and (stated.role == "value" and (stated.scope.in_row or not facts) or not facts):
         return stated
     return min(facts, key=lambda fact: (not fact.scope.in_row, fact.unit is None), default=None)
@@ -204,25 +269,55 @@ def _rank(fact: Fact, cue: Cue, subject: Subject, clause: Clause, evidence: Evid
         return None
     if not move or not isinstance(move.what, Cue):
         return [1 + sum(peer.value * sense > fact.value * sense for peer in peers)]
-    changes = {peer: [peer] if peer.is_move else [change for other in evidence.before(peer)[:1] for change in derived.changes(peer, other)] for peer in peers}
+    changes = {
+        peer: [peer]
+        if peer.is_move
+        else [change for other in evidence.before(peer)[:1] for change in derived.changes(peer, other)]
+        for peer in peers
+    }
     way = move.what.sense
 
     def size(change: Fact) -> Decimal:
         return (change.value * way if way else abs(change.value)) * cue.sense
 
     own = changes.get(fact, [])
-    return [1 + sum(size(other[kind]) > size(change) for other in changes.values() if len(other) > kind) for kind, change in enumerate(own) if change.value * way >= 0] or None
+    return [
+        1 + sum(size(other[kind]) > size(change) for other in changes.values() if len(other) > kind)
+        for kind, change in enumerate(own)
+        if change.value * way >= 0
+    ] or None
 
 
 def _peers(fact: Fact, subject: Subject, clause: Clause, evidence: Evidence) -> list[Fact]:
     scope = fact.scope
-    by_time = not scope.labels and (scope.in_series or not clause.all(Group)) or (scope.in_series and any(words.stem(m.text) in _TIME_WORDS for m in clause.mentions))
+    by_time = (
+        not scope.labels
+        and (scope.in_series or not clause.all(Group))
+        or (scope.in_series and any(words.stem(m.text) in _TIME_WORDS for m in clause.mentions))
+    )
     if by_time:
-        spans = [span for period in subject.periods if scope.period for span in period.when.near(scope.period.end) if span.length > scope.period.length * 1.5 and span.holds(scope.period)]
-        line = [peer for peer in evidence.timeline(fact) if peer.scope.in_series == scope.in_series and (peer is fact or not peer.scope.partial)]
+        spans = [
+            span
+            for period in subject.periods
+            if scope.period
+            for span in period.when.near(scope.period.end)
+            if span.length > scope.period.length * 1.5 and span.holds(scope.period)
+        ]
+        line = [
+            peer
+            for peer in evidence.timeline(fact)
+            if peer.scope.in_series == scope.in_series and (peer is fact or not peer.scope.partial)
+        ]
         return [peer for peer in line if all(peer.scope.period and span.holds(peer.scope.period) for span in spans)]
     if not scope.in_row:
-        return [peer for peer in evidence.headlines if peer.series[1:] == fact.series[1:] and peer.names == fact.names and peer.scope.filters.keys() == scope.filters.keys() and (peer.scope.period == scope.period or not scope.metric)]
+        return [
+            peer
+            for peer in evidence.headlines
+            if peer.series[1:] == fact.series[1:]
+            and peer.names == fact.names
+            and peer.scope.filters.keys() == scope.filters.keys()
+            and (peer.scope.period == scope.period or not scope.metric)
+        ]
     ranked = (clause.all(Group) or subject.groups or [Group("")])[0].dimensions
     named = frozenset().union(*(group.dimensions for group in subject.groups))
     fixed = {name: label for name, label in scope.labels.items() if name in named and name not in ranked}

@@ -26,10 +26,21 @@ class Subject:
     def within(self, outer: "Subject") -> "Subject":
         """This subject, with what it leaves unsaid taken from the outer one."""
         taken = frozenset().union(*(group.dimensions for group in self.groups))
-        kept = [group for group in outer.groups if not (group.dimensions & taken or (self.groups and not group.keys and "label" in outer.cues))]
+        kept = [
+            group
+            for group in outer.groups
+            if not (group.dimensions & taken or (self.groups and not group.keys and "label" in outer.cues))
+        ]
         periods = tuple(_placed(period, outer.periods) for period in self.periods) or outer.periods
         measures = self.measures or outer.measures
-        return Subject((*self.groups, *kept)[:24], periods, measures, self.as_ofs or outer.as_ofs, self.cues, self.against or outer.against)
+        return Subject(
+            (*self.groups, *kept)[:24],
+            periods,
+            measures,
+            self.as_ofs or outer.as_ofs,
+            self.cues,
+            self.against or outer.against,
+        )
 
     def cued(self, *cues: str) -> "Subject":
         return replace(self, cues=self.cues.union(cues))
@@ -40,7 +51,9 @@ ANYTHING = Subject()
 
 def _placed(period: Period, outer: tuple[Period, ...]) -> Period:
     """March, under a heading that says 2026, is March 2026."""
-    for span in (span for other in outer[:1] if len(outer) == 1 and not other.when.yearless for span in other.when.spans[:1]):
+    for span in (
+        span for other in outer[:1] if len(outer) == 1 and not other.when.yearless for span in other.when.spans[:1]
+    ):
         if period.when.yearless and len(inside := [day for day in period.when.near(span.end) if span.holds(day)]) == 1:
             return replace(period, when=replace(period.when, spans=(inside[0],)))
     return period
@@ -76,13 +89,19 @@ def own_subject(clause: Clause) -> Subject:
     lags = tuple(period for period in clause.all(Period) if _is_comparison(period, clause))
     periods = tuple(_placed(period, tuple(other for other in periods if other != period)) for period in periods[:24])
     against = Subject(periods=lags) if lags else None
-    return Subject(tuple(clause.all(Group)), periods, _measures(clause.mentions), tuple(clause.all(AsOf)), clause.cues, against)
+    return Subject(
+        tuple(clause.all(Group)), periods, _measures(clause.mentions), tuple(clause.all(AsOf)), clause.cues, against
+    )
 
 
 def _is_comparison(period: Period, clause: Clause) -> bool:
     """ "Year on year" says what a change is from, not when a figure is."""
     stepped = period.when.lag is not None and not period.when.spans
-    return stepped and clause.opener != "pivot" and not any(word in period.name.lower() for word in ("pre", "prior", "ago", "earlier", "before", "same"))
+    return (
+        stepped
+        and clause.opener != "pivot"
+        and not any(word in period.name.lower() for word in ("pre", "prior", "ago", "earlier", "before", "same"))
+    )
 
 
 def _measures(mentions: list[Mention]) -> tuple[Measure, ...]:
@@ -92,7 +111,11 @@ def _measures(mentions: list[Mention]) -> tuple[Measure, ...]:
     figure = figures[0] if figures else len(mentions)
 
     def qualifies(place: int) -> bool:
-        before = [mention.word for mention in mentions[max(0, place - 3) : place] if mention.what is None or mention.kind in ("average", "except")]
+        before = [
+            mention.word
+            for mention in mentions[max(0, place - 3) : place]
+            if mention.what is None or mention.kind in ("average", "except")
+        ]
         return bool(_QUALIFYING.intersection(before[-2:])) and "s" not in before[-1:]
 
     def distance(entry: tuple[int, Measure]) -> tuple[int, int]:
@@ -109,7 +132,9 @@ def _measures(mentions: list[Mention]) -> tuple[Measure, ...]:
 
 def read_sentence(clauses: list[Clause], context: Context) -> list[Statement]:
     refers_back = bool(clauses) and clauses[0].mentions[0].word in _PRONOUNS and not clauses[0].all(Group)
-    frame = context.nearby.within(context.binding) if refers_back and len(context.nearby.groups) < 2 else context.binding
+    frame = (
+        context.nearby.within(context.binding) if refers_back and len(context.nearby.groups) < 2 else context.binding
+    )
     statements: list[Statement] = []
     main = head = None
     for place, clause in enumerate(clauses):
@@ -120,12 +145,18 @@ def read_sentence(clauses: list[Clause], context: Context) -> list[Statement]:
         bases = [*(parent.readings[:3] if parent else [frame])]
         if main and parent is not main and not tight and clause.opener not in ("pivot", "to"):
             bases.append(main.readings[0])
-        statement = Statement(clause, list(dict.fromkeys(_readings(own, clause, bases, frame, parent, context))), parent)
+        statement = Statement(
+            clause, list(dict.fromkeys(_readings(own, clause, bases, frame, parent, context))), parent
+        )
         _link(statement, last, head)
         statements.append(statement)
         if clause.opener not in ("pivot", "to") and not clause.bracketed and not (tight and last is not head):
             head = statement
-            main = main if main and (clause.opener == "aside" or (parent is not main and clause.opener != "stop" and tight)) else statement
+            main = (
+                main
+                if main and (clause.opener == "aside" or (parent is not main and clause.opener != "stop" and tight))
+                else statement
+            )
         elif clause.bracketed and clause.opener == "open" and clause.cue("move") and head is None:
             head = statement
         if _is_frame(clause):
@@ -143,7 +174,11 @@ def _continues(clause: Clause, previous: Clause) -> bool:
 
 def _is_frame(clause: Clause) -> bool:
     """As "In Q3," sets the scene for all that follows."""
-    return clause.opener == "start" and not clause.amounts and clause.mentions[0].word in ("in", "for", "at", "within", "during", "across")
+    return (
+        clause.opener == "start"
+        and not clause.amounts
+        and clause.mentions[0].word in ("in", "for", "at", "within", "during", "across")
+    )
 
 
 def _with_trailing(own: Subject, clause: Clause, later: list[Clause]) -> Subject:
@@ -152,19 +187,41 @@ def _with_trailing(own: Subject, clause: Clause, later: list[Clause]) -> Subject
         return own
     following = later[0]
     fronted = clause.opener == "start" and clause.mentions[0].word in ("at", "with")
-    names_only = all(isinstance(mention.what, Group | Period) or mention.word in ("in", "for") for mention in following.mentions)
+    names_only = all(
+        isinstance(mention.what, Group | Period) or mention.word in ("in", "for") for mention in following.mentions
+    )
     if following.opener in ("open", "comma") and not following.amounts and (fronted or names_only):
         named = own_subject(following)
-        return replace(own, groups=own.groups or named.groups, periods=own.periods or named.periods, measures=own.measures or named.measures)
+        return replace(
+            own,
+            groups=own.groups or named.groups,
+            periods=own.periods or named.periods,
+            measures=own.measures or named.measures,
+        )
     return own
 
 
-def _readings(own: Subject, clause: Clause, bases: list[Subject], frame: Subject, parent: Statement | None, context: Context) -> Iterator[Subject]:
-    if parent and (clause.opener in ("to", "open") or clause.opening_word == "from" or _continues(clause, parent.clause) or not own.groups + own.periods + own.measures and not parent.clause.amounts):
-        own = own.cued(*parent.readings[0].cues & (_CARRIED_CUES | ({"baseline", "prior", "same"} if clause.opener != "to" else set())))
+def _readings(
+    own: Subject, clause: Clause, bases: list[Subject], frame: Subject, parent: Statement | None, context: Context
+) -> Iterator[Subject]:
+    if parent and (
+        clause.opener in ("to", "open")
+        or clause.opening_word == "from"
+        or _continues(clause, parent.clause)
+        or not own.groups + own.periods + own.measures
+        and not parent.clause.amounts
+    ):
+        own = own.cued(
+            *parent.readings[0].cues
+            & (_CARRIED_CUES | ({"baseline", "prior", "same"} if clause.opener != "to" else set()))
+        )
     if clause.opener == "pivot":
         own = own.cued("baseline") if not own.groups or own.periods else own
-    if clause.opener == "to" or clause.opening_word == "from" or (clause.cue("move") and any(m.word == "to" for m in clause.mentions)):
+    if (
+        clause.opener == "to"
+        or clause.opening_word == "from"
+        or (clause.cue("move") and any(m.word == "to" for m in clause.mentions))
+    ):
         own = own.cued("endpoint")
     readings = [reading for base in bases for reading in _over(own, clause, base, frame, parent)]
     yield from readings
@@ -185,19 +242,38 @@ def _over(own: Subject, clause: Clause, base: Subject, frame: Subject, parent: S
         yield own.within(replace(base, periods=(), as_ofs=()))
     if "baseline" in own.cues and own.periods:
         base = replace(base, periods=())
-    if parent and clause.amounts and parent.clause.amounts and not own.measures and _changes_kind(clause, parent.clause):
+    if (
+        parent
+        and clause.amounts
+        and parent.clause.amounts
+        and not own.measures
+        and _changes_kind(clause, parent.clause)
+    ):
         yield own.within(replace(base, measures=()))
-    if own.groups and parent and clause.opener not in ("open", "pivot", "to") and (parent.clause.amounts or parent.clause.cue("move", "rank")):
+    if (
+        own.groups
+        and parent
+        and clause.opener not in ("open", "pivot", "to")
+        and (parent.clause.amounts or parent.clause.cue("move", "rank"))
+    ):
         yield own.within(replace(base, groups=frame.groups))
     if own.measures and clause.opener in ("and", "stop") and clause.mentions[0].word == "the":
         yield own.within(replace(base, groups=frame.groups))
-    yield own.within(replace(base, against=None) if parent and parent.clause.amounts and clause.opener not in ("open", "to") else base)
+    yield own.within(
+        replace(base, against=None)
+        if parent and parent.clause.amounts and clause.opener not in ("open", "to")
+        else base
+    )
 
 
 def _changes_kind(clause: Clause, previous: Clause) -> bool:
     """In "614 orders, worth $9,000" the money is not a count of orders."""
     now, before = clause.amounts[0], previous.amounts[0]
-    return bool(now.currencies) != bool(before.currencies) and None in (now.unit, before.unit) and "%" not in (now.unit, before.unit)
+    return (
+        bool(now.currencies) != bool(before.currencies)
+        and None in (now.unit, before.unit)
+        and "%" not in (now.unit, before.unit)
+    )
 
 
 def _link(statement: Statement, last: Statement | None, head: Statement | None) -> None:
@@ -219,7 +295,11 @@ def _compare(statements: list[Statement]) -> None:
     for statement in statements:
         head = statement.head
         shares = head and statement.clause.opener in ("open", "to", "and", "comma") and not statement.clause.cue("move")
-        other = statement.baseline or (head.baseline if head and shares else None) or (opening if opening is not statement else None)
+        other = (
+            statement.baseline
+            or (head.baseline if head and shares else None)
+            or (opening if opening is not statement else None)
+        )
         if statement.baseline is None and statement.following and statement.following.clause.opening_word == "or":
             other = statement.following.baseline or other
         if other is None or statement.clause.opener == "pivot":
@@ -229,7 +309,15 @@ def _compare(statements: list[Statement]) -> None:
         if against.groups and against.periods and not statement.readings[0].periods:
             statement.readings = [replace(reading, periods=against.periods) for reading in statement.readings]
         later = own_subject(statement.target.clause) if statement.target else Subject()
-        statement.readings = [replace(reading, against=against if against.groups + against.periods + against.measures or not reading.against else reading.against) for reading in statement.readings]
+        statement.readings = [
+            replace(
+                reading,
+                against=against
+                if against.groups + against.periods + against.measures or not reading.against
+                else reading.against,
+            )
+            for reading in statement.readings
+        ]
         if later.periods and not statement.clause.all(Period) and not statement.clause.cue("range"):
             statement.readings = [replace(reading, periods=later.periods) for reading in statement.readings]
 
