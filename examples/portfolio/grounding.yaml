@@ -7,7 +7,11 @@ sources:
     adapter: sql
     location: sqlite:///data/portfolio.sqlite
     table: prices
+    time: day
     label: synthetic portfolio database
+
+run_sql:
+  tables: [prices, securities]
 
 agents:
   advisor:

@@ -19,7 +19,7 @@ from portfolio.trades import APPROVAL_THRESHOLD, Side, Trade, record_proposal
 # Output models are found here by the names that grounding.yaml gives.
 __all__ = ["InvestmentAnalysis", "RiskAssessment", "SettlementMessage", "TradeOrder"]
 
-Dollars = Annotated[Decimal, Field(gt=0, le=10**12)]
+Dollars = Annotated[Decimal, Field(ge=Decimal("0.01"), le=10**12)]
 Ticker = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 
 

@@ -5,13 +5,14 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from grounding_kit import Payload
+from grounding_kit import Payload, QueryError
 from pydantic import BaseModel
 
 from portfolio.book import match
 from portfolio.money import dollars, two_places
 
 RATES_FILE = "data/deduction_rates.csv"
+MOST_YEARLY_GROWTH = 1_000_000
 
 
 class Rate(BaseModel):
@@ -24,7 +25,10 @@ class Rate(BaseModel):
 
 def roi_payload(invested: Decimal, final_value: Decimal, years: Decimal, today: date) -> Payload:
     growth = final_value / invested
-    total, annual = two_places((growth - 1) * 100), two_places((growth ** (1 / years) - 1) * 100)
+    yearly_growth = growth ** (1 / years)
+    if yearly_growth > MOST_YEARLY_GROWTH:
+        raise QueryError("That compounds to over a million times the money in a year. Check the amounts and years.")
+    total, annual = two_places((growth - 1) * 100), two_places((yearly_growth - 1) * 100)
     return Payload(
         as_of=today.isoformat(),
         data_source="ROI calculator",

@@ -20,7 +20,7 @@ def recommendations_payload(book: Book, sector: str) -> Payload:
     if not rows:
         return book.not_found("no_rows", f"no analyst covers {sector}.")
     summary = " ".join(
-        f"{row['ticker']} is rated {row['rating']}, with a target price of {dollars(row['target_price'])}."
+        f"{row['ticker']}: {row['rating']}, target price {dollars(row['target_price'])} on {row['issued_on']}."
         for row in rows
     )
     return book.payload(sector=sector, currency="USD", recommendations=rows, summary=summary)
@@ -77,6 +77,7 @@ def _correlation(book: Book, *tickers: str) -> float:
 
 
 def _in_words(candidate: dict[str, Any]) -> str:
-    risk = ", but was bought again recently, which risks a wash sale" if candidate["wash_sale_risk"] else ""
+    risk = ", but a recent purchase risks a wash sale" if candidate["wash_sale_risk"] else ""
     replacements = " or ".join(row["ticker"] for row in candidate["replacements"])
-    return f"{candidate['ticker']} has a loss of {dollars(candidate['loss'])}{risk}. Replace it with {replacements}."
+    lot = f"The {candidate['ticker']} lot of {candidate['bought_on']}"
+    return f"{lot} has a loss of {dollars(candidate['loss'])}{risk}. Replace it with {replacements}."

@@ -43,7 +43,9 @@ def test_weights_are_set_against_targets_even_where_nothing_is_held(call):
 
 
 def test_recommendations_give_the_upside(call):
-    rows = call("get_recommendations", sector="energy").recommendations
+    energy = call("get_recommendations", sector="energy")
+    assert verify(energy.summary, [energy]).verified
+    rows = energy.recommendations
     assert {row["ticker"]: str(row["upside_percent"]) for row in rows} == {
         "GUST.SYN": "18.66",
         "RIGS.SYN": "5.04",
@@ -89,6 +91,10 @@ def test_roi_is_annualised_by_compounding(call):
     assert verify(roi.summary, [roi]).verified
 
 
+def test_an_absurd_return_is_refused(call):
+    assert call("calculate_roi", invested=1, final_value=1_000_000, years=0.01).reason == "invalid_arguments"
+
+
 def test_a_calculation_on_invented_inputs_supports_nothing(call):
     roi = call("calculate_roi", Caller(question="What was my return?"), invested=10_000, final_value=12_500, years=3)
     assert not verify(roi.summary, [roi]).verified
@@ -120,5 +126,6 @@ def test_a_trade_is_recorded_only_if_its_guards_pass(project, call, trade, appro
 
 def test_python_runs_over_the_prices_that_sql_gave(call):
     caller = Caller()
-    call("run_sql", caller, sql="SELECT close FROM prices WHERE ticker = 'VOLT.SYN' ORDER BY day DESC LIMIT 5")
+    prices = call("run_sql", caller, sql="SELECT close FROM prices WHERE ticker = 'VOLT.SYN' ORDER BY day DESC")
+    assert prices.as_of == "2026-06-30"
     assert call("run_python", caller, code="payloads[-1]['rows'][0]['close'] * 2").result == 374.84
