@@ -15,7 +15,7 @@ from grounding_kit.settings import validate_settings
 from grounding_kit.sources.adapter import DelimitedFiles, ParquetFiles, Table
 from grounding_kit.sources.credentials import expand_location, expand_options
 from grounding_kit.sources.fetched import Fetched, fetch_folder, stored_records, stored_rows
-from grounding_kit.sources.http.options import RequestOptions, Window, nested
+from grounding_kit.sources.http.options import RequestOptions, Window
 from grounding_kit.sources.http.reply import Reply, shown
 from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec
 
@@ -48,7 +48,6 @@ class HttpAdapter:
         from grounding_kit.sources.http.endpoint import as_page
         from grounding_kit.sources.http.paging import first_turn
 
-        spec = spec.model_copy(update={"options": nested(spec.options)})
         api = _Api(spec, context)
         with api.endpoint() as endpoint:
             reply = endpoint.send(first_turn(api.options.paginator))
@@ -71,7 +70,7 @@ class _Api:
     def __init__(self, spec: SourceSpec, context: SourceContext) -> None:
         self.url = expand_location(spec.location, context.environment)
         self.label = shown(self.url) + (f", sheet {spec.table}" if spec.table else "")
-        written = expand_options(nested(spec.options), context.environment)
+        written = expand_options(spec.options, context.environment)
         self.options = validate_settings(HttpOptions, written, f"The options of {self.label}")
         self._sheet = spec.table
 

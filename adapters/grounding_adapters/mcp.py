@@ -14,7 +14,7 @@ from grounding_kit.sources.adapter import DelimitedFiles, Table
 from grounding_kit.sources.credentials import expand_options
 from grounding_kit.sources.fetched import Fetched, fetch_folder, stored_records, stored_rows
 from grounding_kit.sources.http.discovery import settle
-from grounding_kit.sources.http.options import McpOptions, RecordOptions, nested
+from grounding_kit.sources.http.options import McpOptions, RecordOptions
 from grounding_kit.sources.http.paging import Turn, every_page, first_turn
 from grounding_kit.sources.http.records import flatten
 from grounding_kit.sources.http.signs import Page
@@ -37,7 +37,6 @@ class McpAdapter:
         return location.startswith(PREFIX)
 
     def inspect(self, spec: SourceSpec, hints: Hints, context: SourceContext) -> SourceSpec:
-        spec = spec.model_copy(update={"options": nested(spec.options)})
         server = _Server(spec, context)
         with closing(server.connect()) as connection:
             tool = connection.tool(spec.table or _only_tool(connection))
@@ -67,7 +66,7 @@ class _Server:
     def __init__(self, spec: SourceSpec, context: SourceContext) -> None:
         self.address = read_address(spec.location, context)
         self.label = self.address.label + (f", tool {spec.table}" if spec.table else "")
-        written = expand_options(nested(spec.options), context.environment)
+        written = expand_options(spec.options, context.environment)
         self.options = validate_settings(McpSourceOptions, written, f"The options of {self.label}")
         self._tool = spec.table or ""
 

@@ -18,7 +18,7 @@ _PASSWORD = re.compile(r"(://[^/\s:]*:)(?!\d+(?:[/?]|$))([^\s?]*|[^\s@]*)(?=@)")
 _LONE_USER = re.compile(r"(https?://)([^/\s:@]+)(?=:?@[^@/]*(?:/|$))")
 _PARAMETER = re.compile(r"([?&;]([\w.-]+)=)([^&;#\s\"']+)")
 _PATH_PART = re.compile(r"(?<=[^/]/)[^/?#\s]+")
-_COMMAND_WORD = re.compile(r"((?:\s--?|[\s:](?=\w+=))([\w-]+)[= ])(\"[^\"]+\"|'[^']+'|[^\s-]\S*)")
+_COMMAND_WORD = re.compile(r"((?:\s--?(?![\w-] )|[\s:](?=\w+=))([\w-]+)[= ])(\"[^\"]+\"|'[^']+'|[^\s-]\S*)")
 _SCHEME_WORD = re.compile(r"(?:Bearer|Basic|Token) +", re.IGNORECASE)
 _BEFORE_URL_VALUE = re.compile(r"(?:://[^/\s:]*:|://\S*[?&][\w.-]+=)\Z")
 Hide = Callable[[str, str], str]
@@ -87,7 +87,7 @@ def _hide_in_location(location: str, hide: Hide) -> str:
 
 def _hide_in_options(value: Any, name: str, hide: Hide) -> Any:
     if isinstance(value, dict):
-        return {key: _hide_in_options(item, str(key).rpartition(".")[2], hide) for key, item in value.items()}
+        return {key: _hide_in_options(item, str(key), hide) for key, item in value.items()}
     if isinstance(value, bool) or not isinstance(value, str | int):
         return value
     if not is_secret(name, str(value)):

@@ -116,7 +116,7 @@ def _can_be_field(name: str) -> bool:
 
 def _check(arguments: dict[str, Any], schema: dict[str, Any]) -> None:
     """A server may ignore a misspelt filter, and answer for everything."""
-    from jsonschema import Draft202012Validator, exceptions
+    from jsonschema import Draft202012Validator, exceptions  # type: ignore[import-untyped]
     from referencing import Registry
 
     known = schema.get("properties", {})

@@ -64,7 +64,7 @@ class _Runner:
             sql = as_sql(confine(query, tables, self._spec.functions, dialect), dialect, self._max_rows)
             found = snapshot.engine.run(sql, max_rows=self._max_rows)
         except QueryError as error:
-            return Payload.from_error(error, notes=_schema(snapshot, tables), **stamp)
+            return Payload.from_error(error, reason="sql_error", notes=_schema(snapshot, tables), **stamp)
         except GroundingError as error:
             return Payload.from_error(error, **stamp)
         kept, typed_in = _constants_as_text(query, found)

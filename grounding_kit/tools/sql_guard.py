@@ -76,7 +76,7 @@ def _check(node: exp.Expr, functions: Collection[str], dialect: str) -> None:
         isinstance(node, _NOT_DATA)
         or (isinstance(node, exp.Func) and _REACHES_OUT.match(type(node).__name__))
         or (isinstance(node, exp.Dot) and dialect != "duckdb")  # PostgreSQL calls f(x) for (x).f
-        or (isinstance(node, exp.In) and node.args.get("field") and dialect != "duckdb")  # SQLite: x IN a_table
+        or (isinstance(node, exp.In) and node.args.get("field"))  # x IN a_table
     ):
         raise Refused(f"A query may read the listed tables and nothing else, so not: {node.sql(dialect)[:80]}")
 

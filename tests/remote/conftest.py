@@ -35,7 +35,9 @@ def project(tmp_path):
     opened = []
 
     def write(**keys):
-        (tmp_path / "grounding.yaml").write_text(yaml.safe_dump({"version": 1, "name": "shop"} | keys), "utf-8")
+        (tmp_path / "grounding.yaml").write_text(
+            yaml.safe_dump({"version": 1, "name": "shop"} | keys, sort_keys=False), "utf-8"
+        )
         opened.append(Project.open(tmp_path))
         return opened[-1]
 

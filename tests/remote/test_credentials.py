@@ -48,7 +48,7 @@ def test_anything_else_stays(location):
 
 
 def test_secrets_leave_the_options():
-    typed = {"auth.password": 1234, "auth.username": "ann", "headers": {"Authorization": "Bearer k1", "Accept": "*/*"}}
+    typed = {"auth": {"password": 1234, "username": "ann"}, "headers": {"Authorization": "Bearer k1", "Accept": "*/*"}}
     _, options, variables = extract_secrets("https://api.test", typed, "sales")
     assert variables == {"SALES_PASSWORD": "1234", "SALES_AUTHORIZATION": "k1"}
     assert options["headers"] == {"Authorization": "Bearer ${SALES_AUTHORIZATION}", "Accept": "*/*"}

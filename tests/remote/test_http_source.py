@@ -141,7 +141,7 @@ def test_paging_that_cannot_be_worked_out_is_asked_about(api, load):
     server = api(lambda request: {"total": 9, "rows": ROWS[int(request.query.get("von", 0)) :][:4]})
     with pytest.raises(AmbiguousData, match="going by total"):
         load(server.url)
-    assert load(server.url, **{"paginator.type": "offset", "paginator.param": "von"})[1](TOTAL) == [(90,)]
+    assert load(server.url, paginator={"type": "offset", "param": "von"})[1](TOTAL) == [(90,)]
     assert load(server.url, paginator="none")[1](TOTAL) == [(40,)]
 
 
@@ -160,7 +160,7 @@ def test_a_next_link_keeps_the_key_at_home_and_loses_it_away(api, load):
     away = api(lambda request: {"rows": ROWS[8:], "next": None})
     second = {"rows": ROWS[4:8], "next": f"{away.url}/?api_key=CANARY-9&p=3"}
     home = api(lambda request: second if "p" in request.query else {"rows": ROWS[:4], "next": "/?p=2"})
-    assert load(f"{home.url}/?api_key=CANARY-9", **{"auth.token": "CANARY-8"})[1](TOTAL) == [(90,)]
+    assert load(f"{home.url}/?api_key=CANARY-9", auth={"token": "CANARY-8"})[1](TOTAL) == [(90,)]
     assert all(request.query["api_key"] and request.headers["authorization"] for request in home.requests)
     assert "CANARY" not in str(away.requests)
 
@@ -224,10 +224,11 @@ def test_the_period_is_sent_as_parameters(api, load):
 
 def test_a_token_in_the_url_is_only_ever_in_dot_env(api, tmp_path):
     server, folder = api(answering("link")), tmp_path / "agent"
-    made = kit("new", folder, "--from", f"{server.url}/rows?token=CANARY-9", "--option", "cache_seconds=0", "--yes")
+    flags = ["--option", "cache_seconds=0", "--metric", "paid=sum(amount)", "--yes"]
+    made = kit("new", folder, "--from", f"{server.url}/rows?token=CANARY-9", *flags)
     assert made.code == 0, made.err
     server.answer = lambda request: Response(f"No such token: {request.target}", 401)
-    refused = kit("call", "query_metric", '{"metric": "amount"}', "--project", folder)
+    refused = kit("call", "query_metric", '{"metric": "paid"}', "--project", folder)
     assert (refused.code, refused.json["status"], server.requests[-1].query["token"]) == (3, "error", "CANARY-9")
     assert "CANARY" not in made.out + made.err + refused.out + refused.err
     assert [file.name for file in folder.rglob("*") if file.is_file() and b"CANARY-9" in file.read_bytes()] == [".env"]

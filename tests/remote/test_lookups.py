@@ -64,7 +64,7 @@ def test_an_http_lookup_never_passes_off_one_page_as_all(api, project):
 @pytest.mark.parametrize(
     ("lookup", "message"),
     [
-        ({"url": "http://127.0.0.1/{skew}", "parameters": {"sku": {}}}, "Did you mean 'sku'"),
+        ({"url": "http://127.0.0.1/{skus}", "parameters": {"sku": {}}}, "Did you mean 'sku'"),
         ({"url": "http://127.0.0.1/", "parameters": {"sku": {}}}, "never uses its parameter 'sku'"),
         ({"url": "http://{host}/", "parameters": {"host": {}}}, "cannot choose the host"),
         ({"sql": "SELECT 1", "headers": {"a": "b"}}, "does not go with `sql`"),

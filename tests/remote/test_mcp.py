@@ -46,7 +46,7 @@ def command(*words):
 
 def test_rows_come_in_the_forms_that_servers_give(over_http, load):
     assert load(over_http, "sales")[1](TOTAL) == [(Decimal("94.5"),)]
-    assert load(over_http, "in_region", **{"arguments.region": "North"})[1](TOTAL) == [(21,)]
+    assert load(over_http, "in_region", arguments={"region": "North"})[1](TOTAL) == [(21,)]
     assert load(over_http, "as_csv")[1](TOTAL) == [(Decimal("3.75"),)]
 
 
@@ -80,7 +80,7 @@ def test_a_command_that_fails_or_hangs_is_unreachable(load, tmp_path):
 def test_listed_tools_are_handed_over_in_the_envelope(rows_file, project, monkeypatch):
     monkeypatch.setenv("LEDGER_KEY", "CANARY-9")
     ledger = {
-        "location": command(sys.executable, Path(__file__).with_name("rows_server.py"), rows_file),
+        "location": command(Path(__file__).with_name("rows_server.py"), rows_file),
         "tools": ["in_region", "balance", "crash"],
         "env": {"LEDGER_KEY": "${LEDGER_KEY}"},
         "as_of": "updated",

@@ -69,7 +69,7 @@ def test_ordinary_analytical_sql_runs(database, on_database):
     for sql, expected in {
         f"SELECT {median} FROM sales": [(4,)],
         nested: [("South", 1), ("North", 2)],
-        "SELECT min(updated_at) AS u FROM sales UNION SELECT max(sales.updated_at) FROM sales ORDER BY u": [
+        "SELECT min(updated_at) FROM sales UNION SELECT max(updated_at) FROM sales ORDER BY 1": [
             ("a",),
             ("c",),
         ],
@@ -100,6 +100,8 @@ def test_nothing_but_the_listed_tables_is_reached(database, on_database, tmp_pat
         "SELECT * FROM sales WHERE 'x' IN salaries",
         "WITH salaries AS (SELECT * FROM salaries) SELECT * FROM salaries",
         "SELECT * FROM (WITH salaries AS (SELECT 1 AS n) SELECT n FROM salaries) a, salaries",
+        "SELECT * FROM sales WHERE 'x' IN (salaries)",
+        "SELECT * FROM sales WHERE 'x' = ANY (TABLE salaries)",
         "SELECT * FROM information_schema.tables",
         "SELECT * FROM sqlite_master",
         "SELECT * FROM query_table('salaries')",

@@ -1,6 +1,5 @@
 """How a request, and the records in its pages, are described in `grounding.yaml`."""
 
-from collections.abc import Mapping
 from datetime import date
 from typing import Any, Literal, Self
 
@@ -81,14 +80,3 @@ class McpOptions(Settings):
     headers: dict[str, str] = {}
     """For a server at a URL."""
     timeout: PositiveFloat = 60
-
-
-def nested(options: Mapping[str, Any]) -> dict[str, Any]:
-    """`--option auth.type=basic` sets `type` under `auth`. Only the first dot nests, as `params.a.b` needs."""
-    result = {key: value for key, value in options.items() if "." not in key}
-    for key, value in options.items():
-        parent, dot, child = key.partition(".")
-        if dot:
-            above = result.get(parent, {})
-            result[parent] = (above if isinstance(above, dict) else {"type": above}) | {child: value}
-    return result

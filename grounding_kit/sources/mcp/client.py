@@ -40,7 +40,8 @@ class McpConnection:
 
     def tools(self) -> dict[str, Tool]:
         async def every_tool(client: Client) -> dict[str, Tool]:
-            tools, cursor = {}, None
+            tools: dict[str, Tool] = {}
+            cursor = None
             for _ in range(_MAX_TOOL_PAGES):
                 listed = await client.list_tools(cursor=cursor)
                 tools |= {tool.name: tool for tool in listed.tools}

@@ -7,6 +7,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from grounding_kit.errors import ConfigError
+from grounding_kit.sources.files import is_remote
 from grounding_kit.sources.spec import SourceContext, SourceSpec
 
 FileKind = Literal["sqlite", "duckdb"]
@@ -27,7 +28,7 @@ _SQLGLOT_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql",
 def database_file(location: str) -> tuple[FileKind, str] | None:
     if match := _FILE_URL.match(location):
         return "sqlite" if match[1].lower() == "sqlite" else "duckdb", unquote(match[2])
-    kind = None if "://" in location else _SUFFIXES.get(PurePath(location).suffix.lower())
+    kind = None if is_remote(location) else _SUFFIXES.get(PurePath(location).suffix.lower())
     return (kind, location) if kind else None
 
 
