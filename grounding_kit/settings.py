@@ -87,6 +87,14 @@ def read_settings(path: Path, model: type[SettingsT]) -> SettingsT:
         raise ConfigError("\n".join(lines)) from error
 
 
+def locate(path: Path, place: Place) -> str:
+    """`PATH, line N`, for a mistake that shows only after the file was read, such as a misspelt column."""
+    try:
+        return f"{path}, line {_line_of(yaml.compose(path.read_text('utf-8-sig'), _Loader), place)}"
+    except (OSError, ValueError, yaml.YAMLError):
+        return str(path)
+
+
 def validate_settings(model: type[SettingsT], values: Any, where: str) -> SettingsT:
     """For settings that are checked after the file is read, such as an adapter's own options."""
     try:

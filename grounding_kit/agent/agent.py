@@ -27,6 +27,7 @@ from grounding_kit.payload import NOT_FOUND, Payload
 from grounding_kit.project.project import Project
 from grounding_kit.tools.contract import Caller
 from grounding_kit.tools.toolbox import Toolbox
+from grounding_kit.tools.workers import in_thread
 from grounding_kit.verify import Claim, verify
 
 if TYPE_CHECKING:
@@ -93,6 +94,12 @@ class Agent:
             self._runtime()
 
     def ask(self, question: str) -> Answer:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:  # As in a notebook.
+            return in_thread(lambda: self.ask(question)).result()
         return asyncio.run(self.ask_async(question))
 
     async def ask_async(self, question: str) -> Answer:

@@ -49,8 +49,8 @@ class Gate:
             told = f"No tool has returned data for this. Call a tool, or answer {NOT_FOUND} with the reason."
             return Objection(told, "it answered without data from a tool")
         verdict = self.verdict(draft)
-        if failures := [f"{claim.text!r}: {claim.reason}" for claim in verdict.claims if not claim.supported]:
-            told = f"The tool results do not support {'; '.join(failures[:_FAILURES_TOLD])}. State only what they hold."
+        if failures := [f"{claim.text!r} is not supported. {claim.reason}" for claim in verdict.failures]:
+            told = f"{' '.join(failures[:_FAILURES_TOLD])} State only what the tool results hold."
             return Objection(told, "it stated something that the data does not support")
         declines = NOT_FOUND in text and not any(claim.kind == "amount" for claim in verdict.claims)
         if not declines and (miss := self.audit()):

@@ -22,7 +22,7 @@ def render(payload: Payload, focus: Collection[str] = ()) -> str:
         return _failure(payload)
     fields = payload.to_dict()
     if fields.get("evidence") is False:
-        return f"{NOT_FOUND}: the tool's result does not come from the data, so it is not shown."
+        return f"{NOT_FOUND}: the tool's result supports no figure, so it is not shown."
     if isinstance(fields.get("summary"), str):
         return str(fields["summary"])
     if "metric" in fields and ("value" in fields or "by" in fields):

@@ -60,7 +60,8 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            # Free text may start with a bullet or a minus sign.
+            app.command(name, context_settings={"ignore_unknown_options": name in ("ask", "verify")})(command)
     return app
 
 

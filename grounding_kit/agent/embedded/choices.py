@@ -37,7 +37,12 @@ class Chooser:
     def settle(self, reading: Reading, sentence: Sentence) -> Reading:
         figures = [[self._metric(fitting, reading, sentence)] for fitting in reading.figures]
         groups = [[self._among({spoken(name): name for name in names})] for names in reading.shape.groups]
-        return replace(reading, figures=figures, shape=replace(reading.shape, groups=groups))
+        remarks = [
+            f"Note: the model read {mention.text!r} as the metric {figures[0][0]}."
+            for mention in sentence.all(Kind.UNKNOWN)
+        ]
+        filters = replace(reading.filters, remarks=[*reading.filters.remarks, *remarks])
+        return replace(reading, figures=figures, filters=filters, shape=replace(reading.shape, groups=groups))
 
     def _metric(self, fitting: list[str], reading: Reading, sentence: Sentence) -> str:
         """The model picks among the source's metrics. A pick that the question's words rule out is stopped."""

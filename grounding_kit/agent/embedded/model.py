@@ -21,7 +21,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
 from grounding_kit.agent.embedded.runtime import Completion, Message, Runtime
-from grounding_kit.agent.embedded.schemas import calls_schema, output_schema
+from grounding_kit.agent.embedded.schemas import WRITTEN_BY_MODEL, calls_schema, output_schema
 from grounding_kit.agent.turn import Turn
 
 PROSE_TOKENS, CALL_TOKENS, OUTPUT_TOKENS = 120, 200, 500
@@ -58,7 +58,7 @@ class EmbeddedModel(Model):
         chat = _as_chat(messages, tools)
         if tools and self._plans < 2 and all(payload.status == "error" for payload in self._turn.payloads):
             self._plans += 1
-            reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(tools))
+            reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(tools, _questions(messages)))
             return self._respond(reply, list(_calls_in(reply)))
         if outputs:
             chat[-1]["content"] += "\nAnswer as JSON."
@@ -73,6 +73,10 @@ class EmbeddedModel(Model):
     def _respond(self, reply: Completion, parts: Sequence[TextPart | ToolCallPart]) -> ModelResponse:
         usage = RequestUsage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
         return ModelResponse(parts or [TextPart(reply.text)], usage=usage, model_name=self.model_name)
+
+
+def _questions(messages: list[ModelMessage]) -> str:
+    return " ".join(str(part.content) for each in messages for part in each.parts if isinstance(part, UserPromptPart))
 
 
 def _calls_in(reply: Completion) -> Iterator[ToolCallPart]:
@@ -112,5 +116,5 @@ def _signature(tool: ToolDefinition) -> str:
     arguments = tool.parameters_json_schema.get("properties", {})
     description = tool.description or ""
     # A tool that runs model-written code is useless without the schema that its description holds.
-    told = description if {"sql", "code"} & set(arguments) else _SENTENCE_END.split(description)[0]
+    told = description if WRITTEN_BY_MODEL & set(arguments) else _SENTENCE_END.split(description)[0]
     return f"{tool.name}({', '.join(arguments)}): {told}"

@@ -1,5 +1,6 @@
 """The JSON schemas that constrain what the embedded model can write."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -8,9 +9,12 @@ from typing import Any
 from pydantic_ai import ToolDefinition
 
 from grounding_kit.payload import Payload
+from grounding_kit.verify import find_amounts
 
 Schema = dict[str, Any]
 MAX_CALLS_IN_PLAN = 4
+WRITTEN_BY_MODEL = {"sql", "code"}
+_MOST_WORDS = 80
 _LONGEST_TEXT = 200
 _LONGEST_LIST = 3
 _MOST_NUMBERS = 20
@@ -18,9 +22,9 @@ _MOST_NUMBERS = 20
 _UNSUPPORTED = {"pattern", "format", "description", "title", "default", "examples", "uniqueItems", "discriminator"}
 
 
-def calls_schema(tools: Sequence[ToolDefinition]) -> Schema:
+def calls_schema(tools: Sequence[ToolDefinition], asked: str) -> Schema:
     """A list such as `[{"get_quote": {"ticker": "ACME"}}]`."""
-    calls = [_object({tool.name: _plain(tool.parameters_json_schema)}) for tool in tools]
+    calls = [_object({tool.name: _plain(_copied_from(asked, tool.parameters_json_schema))}) for tool in tools]
     most = MAX_CALLS_IN_PLAN if len(tools) > 1 else 1
     return {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most}
 
@@ -32,6 +36,21 @@ def output_schema(schema: Schema, payloads: Sequence[Payload]) -> Schema:
         for name, number in _numbers(payload.to_dict()):
             known[name].append(number)
     return _bounded(_plain(schema), "", known)
+
+
+def _copied_from(asked: str, schema: Schema, name: str = "") -> Schema:
+    """A name or a number in a call must be the asker's own, or the result would answer another question."""
+    if "enum" in schema or name in WRITTEN_BY_MODEL:
+        return schema
+    if schema.get("type") == "string":
+        words = [re.sub(r"^[(\"'“]+|(['’]s)?[.,;:?!)\"'”]*$", "", word) for word in asked.split()[-_MOST_WORDS:]]
+        spans = [" ".join(words[start : start + size]) for size in (1, 2, 3, 4) for start in range(len(words))]
+        fitting = [span for span in dict.fromkeys(spans) if span and re.search(schema.get("pattern", ""), span)]
+        return {"enum": fitting} if fitting else schema
+    if schema.get("type") in ("number", "integer"):
+        numbers = [int(each.value) if each.value % 1 == 0 else float(each.value) for each in find_amounts(asked)]
+        return {"enum": list(dict.fromkeys(numbers))} if numbers else schema
+    return _with_children(schema, lambda child, key: _copied_from(asked, child, key or name))
 
 
 def _object(properties: Schema) -> Schema:
@@ -49,6 +68,8 @@ def _bounded(schema: Schema, name: str, known: Mapping[str, list[float]]) -> Sch
     kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
     if kinds & {"number", "integer"} and 0 < len(known.get(name, [])) <= _MOST_NUMBERS:
         return {"enum": list(dict.fromkeys(known[name]))}
+    if kinds & {"number", "integer"} and "null" in kinds and not known:
+        return {"type": "null"}
     limit = {
         "string": {"maxLength": _LONGEST_TEXT},
         "array": {"maxItems": max(_LONGEST_LIST, schema.get("minItems", 0))},

@@ -142,6 +142,8 @@ MEASURES = _roots(
     error defect emission commission fee interest dividend ratio"""
 )
 MONEY = _roots("revenue turnover takings profit income earnings cost spend expense amount tax price value fee salary")
+RATES = _roots("rate ratio")
+GENERIC_MEASURES = MONEY | _roots("sales job employment headcount usage consumption generation volume quantity")
 THINGS = _roots("thing item unit piece product goods")
 QUANTITIES = _roots("unit quantity qty item piece")
 EVENTS = _roots("order purchase transaction invoice payment receipt sale record row entry line time bill")

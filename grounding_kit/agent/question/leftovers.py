@@ -43,6 +43,9 @@ def plain_gap(mention: Mention, sentence: Sentence) -> Gap | None:
 
 
 def _may_name_the_measure(mention: Mention, sentence: Sentence, metric_known: bool) -> bool:
+    narrows_the_subject = bool(mention.next.roots & (sentence.vocabulary.own_roots | english.THINGS | english.EVENTS))
+    if narrows_the_subject and not mention.next.roots & english.VERBS:
+        return False
     if mention.next.kind in (Kind.METRIC, Kind.VALUE) or any(word.is_name for word in mention.words):
         return False
     if mention is counted_noun(sentence) or mention.previous.plain == "how much":

@@ -43,6 +43,9 @@ def implied_metrics(sentence: Sentence) -> list[str]:
     revenue, costs = terms.holding(english.REVENUE_NAMES), terms.holding(english.COST_NAMES)
     if _we_spend(sentence) and revenue and not costs:
         _refuse("spending", vocabulary)
+    if rate := next((each for each in sentence.all(Kind.UNKNOWN) if each.next.roots & english.RATES), None):
+        rates = [name for name in vocabulary.metrics if name not in _adding_up(vocabulary)]
+        return rates or _refuse(repr(f"{rate.text} {rate.next.text}"), vocabulary)
     if sentence.all(Kind.UNKNOWN):
         return list(vocabulary.metrics) if fitting == _adding_up(vocabulary) else fitting
     hinted = terms.holding(_verbs(sentence))
@@ -143,7 +146,8 @@ def _one_figure(mentions: list[Mention], sentence: Sentence) -> list[str]:
         if not (related or mention.roots & (english.SPENDING | english.SELLING)):
             names = listed([repr(each.text) for each in mentions])
             raise Gap("unclear_question", f"the question ties {names} together, which one query cannot. Ask for each.")
-    specific = [mention for mention in mentions if not mention.is_neutral] or mentions
+    unusual = [mention for mention in mentions if not mention.is_neutral] or mentions
+    specific = [mention for mention in unusual if not mention.roots <= english.GENERIC_MEASURES] or unusual
     return list(dict.fromkeys(name for mention in specific for name in mention.metrics))
 
 
