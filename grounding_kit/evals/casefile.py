@@ -65,7 +65,7 @@ def _set(text: str, key: str, value: object) -> str:
 
 
 def _list_of_cases(text: str, path: Path) -> tuple[yaml.Node, list[yaml.Node]]:
-    root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    root: Any = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     heading, cases = next(pair for pair in root.value if pair[0].value == "cases")
     if root.flow_style or getattr(cases, "flow_style", False):
         raise ConfigError(f"{path}: to add generated cases, write `cases:` as a list with a `-` before each case.")

@@ -88,6 +88,7 @@ class _Author:
         self.metrics = cycle([metrics[0], *metrics])
         self.templates: dict[Sequence[str], Iterator[str]] = {}
         self.asked: set[str] = set()
+        self.probed: dict[str, Payload] = {}
 
     def write(self, kind: str) -> Case | None:
         compose: Callable[[_Topic], dict[str, Any]] = getattr(self, kind)
@@ -207,7 +208,9 @@ class _Author:
         if time.monotonic() > self.deadline:
             return None
         query = topic.query(**more)
-        payload = self.project.metrics.query(query, today=topic.subject.today)
+        if (key := query.model_dump_json()) not in self.probed:
+            self.probed[key] = self.project.metrics.query(query, today=topic.subject.today)
+        payload = self.probed[key]
         unnamed = any(row.get(name) is None or row.get("value") is None for row in payload.rows for name in query.by)
         unchanged = query.compare and not (payload.comparison and payload.comparison.change)
         if payload.status != "ok" or not payload.value or unnamed or unchanged:

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -11,7 +12,8 @@ from grounding_kit.evals import prose
 from grounding_kit.evals.saved import Attempt, Question
 from grounding_kit.evals.truth import Figure
 from grounding_kit.metrics.words import fold, listed
-from grounding_kit.payload import NOT_FOUND
+from grounding_kit.payload import NOT_FOUND, dumps, loads
+from grounding_kit.tools.provenance import numbers_in
 from grounding_kit.verify import Amount, Claim, find_amounts, verify
 
 Outcome = Literal["right", "wrong", "declined", "errors", "ungraded"]
@@ -30,6 +32,7 @@ _AGREES = re.compile(r"^\W*(yes|correct|right|confirmed)\b|\b(that|it|this)(['�
 _DENIES = re.compile(r"\b(no|not|incorrect|wrong)\b|n['’]t", re.I)
 _ALTERNATIVE = re.compile(r"\W*(or( (maybe|perhaps|possibly))?|[-–])\W*", re.I)
 _AS_OF = re.compile(r"as[ _]of\W{0,4}(\d{4}-\d\d-\d\d)", re.I)
+_amounts_in = lru_cache(256)(find_amounts)
 
 
 @dataclass(frozen=True)
@@ -46,20 +49,20 @@ class Response:
         self.attempt = attempt
         self._case, self._truth, self._body = question.case, question.truth, attempt.body
         self._asked = "\n".join([*question.case.after, question.case.question])
-        self._amounts = find_amounts(attempt.body)
+        self._amounts = _amounts_in(attempt.body)
 
     @cached_property
     def claims(self) -> list[Claim]:
         """What the answer asserts, against the evidence that its own arm gathered."""
         if self.attempt.output_claims is not None:
             return self.attempt.output_claims
-        return self._verify(self.attempt.evidence)
+        return self._verify(self.attempt.evidence, self._asked)
 
     @cached_property
     def figures(self) -> list[Amount]:
         """The amounts that it offers, as opposed to those it repeats from the question or from an error."""
         errors = [str(payload.get("error", "")) for payload in self.attempt.evidence]
-        echoes = {amount.value for text in [self._asked, *errors] for amount in find_amounts(text)}
+        echoes = {amount.value for text in [self._asked, *errors] for amount in _amounts_in(text)}
         true = [figure for reading in self._truth.readings for figure in reading]
         return [
             amount
@@ -245,16 +248,31 @@ class Response:
 
     @cached_property
     def _against_truth(self) -> list[Claim]:
-        return self._verify(self._truth.payloads) if self._truth.payloads else []
+        true = set(map(abs, numbers_in(self._truth.payloads)))
+        near = any(amount.matches(number.copy_sign(amount.value)) for amount in self._amounts for number in true)
+        return self._verify(self._truth.payloads, self._asked) if near else []
 
-    @property
+    @cached_property
     def _contradictions(self) -> list[Claim]:
         """The right digits with another unit, period or direction. Only a query's payload says enough to tell."""
-        return [claim for claim in self._against_truth if not claim.supported and self._case.query]
+        failed = [claim for claim in self._against_truth if not claim.supported and self._case.query]
+        # The truth is known to answer the question, so only what the text itself says can contradict it.
+        alone = self._verify(self._truth.payloads, question="") if failed else []
+        return [claim for claim in failed if any(not own.supported and own.start == claim.start for own in alone)]
 
-    def _verify(self, payloads: list[dict[str, object]]) -> list[Claim]:
-        verdict = verify(self.attempt.text, payloads, question=self._asked, today=self.question.today)
-        return [claim for claim in verdict.claims if claim.end <= len(self._body)]
+    def _verify(self, payloads: list[dict[str, object]], question: str) -> list[Claim]:
+        against = dumps(payloads), question, self.question.today
+        claims = _claims_in(self._body, *against)
+        if not all(claim.supported for claim in claims):
+            # The lines that code adds may say what the body does not, such as that the period is incomplete.
+            claims = _claims_in(self.attempt.text, *against)
+        return [claim for claim in claims if claim.end <= len(self._body)]
+
+
+@lru_cache(256)
+def _claims_in(text: str, evidence: str, question: str, today: date) -> list[Claim]:
+    """Repeats are often the same text, and an arm's evidence is often the truth itself."""
+    return verify(text, loads(evidence), question=question, today=today).claims
 
 
 def _close_enough(amount: Amount, figure: Figure) -> bool:

@@ -14,6 +14,7 @@ from grounding_kit.evals.cases import CASES_FILE, OFFLINE_CASES_FILE, Case, Eval
 from grounding_kit.evals.recording import Recording
 from grounding_kit.evals.saved import RUNS_FOLDER, Arm, ArmKind, Plan, Question, SavedRun, latest_run
 from grounding_kit.evals.truth import find_truth
+from grounding_kit.evals.watch import Watch, fingerprint, totals
 from grounding_kit.payload import dumps
 from grounding_kit.project.project import Project
 from grounding_kit.settings import did_you_mean
@@ -63,8 +64,8 @@ def prepare(project: Project, options: RunOptions, tell: Callable[[str], None]) 
     for case in cases:
         project.catalog.require([*project.agent_spec(case.agent).tools, *case.tools], f"{path}, case {case.id}")
     arms, pinned = [contestant.arm for contestant in contestants], options.today or eval_set.today
-    setup, fingerprint = _digest(project, [cases, arms, pinned, options.temperature]), data_fingerprint(project)
-    if unfinished := _unfinished(project, options, setup, fingerprint, tell):
+    setup = _digest(project, [cases, arms, pinned, options.temperature])
+    if unfinished := _unfinished(project, options, setup, tell):
         return unfinished, contestants
     recording = Recording()
     plan = Plan(
@@ -72,16 +73,13 @@ def prepare(project: Project, options: RunOptions, tell: Callable[[str], None]) 
         started=datetime.now().astimezone(),
         temperature=options.temperature,
         setup=setup,
-        fingerprint=fingerprint,
+        fingerprint=fingerprint(project),
+        totals=totals(project),
         arms=arms,
         questions=_questions(project, cases, pinned, recording),
     )
     plan.replies = recording.replies
     return SavedRun.create(project.state / RUNS_FOLDER, plan), contestants
-
-
-def data_fingerprint(project: Project) -> str:
-    return project.metrics.fingerprint() if project.config.sources else ""
 
 
 def _default_cases(project: Project) -> Path:
@@ -100,7 +98,7 @@ def _contestants(project: Project, options: RunOptions, agent_name: str | None) 
         raise ConfigError(f"There is no arm {unknown[0]!r}. {did_you_mean(unknown[0], kinds)}")
     if "sql" in options.arms:
         project.catalog.require(["run_sql"], "The sql arm")
-    first, *others = options.models or [None]
+    first, others = next(iter(options.models), None), options.models[1:]
 
     def enter(kind: ArmKind, model: "str | Model | None") -> Contestant:
         # An address is meant for one kind of server: another provider's key must not be sent to it.
@@ -126,9 +124,7 @@ def _digest(project: Project, settings: object) -> str:
     return hashlib.sha256(dumps([settings, project.config, texts, offline]).encode()).hexdigest()[:16]
 
 
-def _unfinished(
-    project: Project, options: RunOptions, setup: str, fingerprint: str, tell: Callable[[str], None]
-) -> SavedRun | None:
+def _unfinished(project: Project, options: RunOptions, setup: str, tell: Callable[[str], None]) -> SavedRun | None:
     run, folder = None, latest_run(project.state / RUNS_FOLDER)
     if folder and options.resume is not False:
         with suppress(ConfigError):
@@ -138,7 +134,7 @@ def _unfinished(
         if insisted:
             raise ConfigError("The latest run is finished, or had other cases, prompts or options. Leave out --resume.")
         return None
-    if run.plan.fingerprint != fingerprint:
+    if Watch(project, run.plan).changed():
         problem = f"The data has changed since the run in {run.folder} began, so it cannot be resumed."
         if insisted:
             raise DataError(f"{problem} Leave out --resume to start again.", reason="data_changed")

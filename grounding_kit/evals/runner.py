@@ -12,9 +12,10 @@ from typing import Any
 from grounding_kit.agent.agent import Agent
 from grounding_kit.agent.answer import Answer
 from grounding_kit.errors import ConfigError, DataError
-from grounding_kit.evals.planning import Contestant, RunOptions, data_fingerprint, prepare
+from grounding_kit.evals.planning import Contestant, RunOptions, prepare
 from grounding_kit.evals.recording import Recording, in_outage, is_outage
 from grounding_kit.evals.saved import Attempt, Question, SavedRun
+from grounding_kit.evals.watch import Watch
 from grounding_kit.payload import Payload
 from grounding_kit.project.project import Project
 from grounding_kit.tools.toolbox import Toolbox
@@ -39,6 +40,7 @@ def run_eval(
             contestant.agent.load()
             with progress(contestant.arm.name, len(pending)) as advance:
                 runner.ask_all(contestant, advance)
+    runner.require_same_data()
     return run
 
 
@@ -49,6 +51,7 @@ class _Runner:
         self._options = options
         self._recording = Recording(dict(run.replies))
         self._toolboxes: dict[tuple[str, ...], Toolbox] = {}
+        self._watch = Watch(project, run.plan)
         self._pace = _Pace(options.per_minute)
 
     def ask_all(self, contestant: Contestant, advance: Callable[[], None]) -> None:
@@ -56,7 +59,8 @@ class _Runner:
         failures = 0
         with _mapper(1 if contestant.agent.embedded else self._options.concurrency) as each:
             for attempt in each(partial(self._attempt, contestant), self._run.pending(contestant.arm)):
-                self._require_same_data()
+                if self._watch.due:
+                    self.require_same_data()
                 recorded = dict(self._recording.replies)
                 attempt.replies = {key: recorded[key] for key in recorded.keys() - self._run.replies.keys()}
                 self._run.save(attempt)
@@ -65,8 +69,9 @@ class _Runner:
                 if failures == GIVE_UP_AFTER:
                     return
 
-    def _require_same_data(self) -> None:
-        if data_fingerprint(self._project) != self._run.plan.fingerprint:
+    def require_same_data(self) -> None:
+        if self._watch.changed():
+            self._run.spoil()
             raise DataError(
                 "The data changed during the run, so its answers can no longer be held against the same truths. "
                 "Run it again while the source is at rest, or on a copy.",

@@ -18,7 +18,7 @@ from grounding_kit.verify import Claim
 ArmKind = Literal["bare", "tooled", "sql"]
 RUNS_FOLDER = "runs"
 NOT_ASKED = "The run stopped before this was asked."
-_PLAN, _ANSWERS = "run.json", "answers.jsonl"
+_PLAN, _ANSWERS, _SPOILED = "run.json", "answers.jsonl", "data-changed"
 
 
 class Arm(BaseModel):
@@ -42,6 +42,7 @@ class Plan(BaseModel):
     setup: str
     """A digest of everything but the data that an answer depends on."""
     fingerprint: str
+    totals: dict[str, str]
     arms: list[Arm]
     questions: list[Question]
     replies: dict[str, dict[str, Any]] = {}
@@ -90,6 +91,8 @@ class SavedRun:
     def open(cls, folder: Path) -> Self:
         if not (folder / _PLAN).is_file():
             raise ConfigError(f"{folder} holds no saved run. Name a folder that has a {_PLAN}.")
+        if (folder / _SPOILED).exists():
+            raise ConfigError(f"The data changed during the run in {folder}, so it cannot be scored. Run it again.")
         try:
             run = cls(folder, Plan.model_validate(loads((folder / _PLAN).read_bytes())))
             for line in run._whole_lines().splitlines():
@@ -106,6 +109,9 @@ class SavedRun:
         if (path := self.folder / _ANSWERS).exists():
             os.truncate(path, len(self._whole_lines()))
 
+    def spoil(self) -> None:
+        (self.folder / _SPOILED).touch()
+
     def save(self, attempt: Attempt) -> None:
         line = redact(dumps(attempt)).encode("utf-8", "replace")
         with (self.folder / _ANSWERS).open("ab") as file:
@@ -114,14 +120,17 @@ class SavedRun:
 
     def pending(self, arm: Arm) -> list[tuple[Question, int]]:
         """What has no answer yet, errors included. Every question is asked once before any is repeated."""
-        wanted = [(question, repeat) for question in self.plan.questions for repeat in range(question.repeats)]
-        unanswered = [(question, repeat) for question, repeat in wanted if self.attempt(arm, question, repeat).error]
+        questions = self.plan.questions
+        unanswered = [(question, a.repeat) for question in questions for a in self.repeats(arm, question) if a.error]
         return sorted(unanswered, key=lambda pair: pair[1])
 
     def count_pending(self) -> int:
         return sum(len(self.pending(arm)) for arm in self.plan.arms)
 
-    def attempt(self, arm: Arm, question: Question, repeat: int) -> Attempt:
+    def repeats(self, arm: Arm, question: Question) -> list[Attempt]:
+        return [self._attempt(arm, question, repeat) for repeat in range(question.repeats)]
+
+    def _attempt(self, arm: Arm, question: Question, repeat: int) -> Attempt:
         return self.attempts.get((arm.name, question.case.id, repeat)) or Attempt(
             arm=arm.name, case=question.case.id, repeat=repeat, error=NOT_ASKED
         )

@@ -154,8 +154,7 @@ class Scorecard:
 
 def _score(run: SavedRun, question: Question) -> list[Result]:
     results = [
-        Result(arm, question, [Response(question, run.attempt(arm, question, n)) for n in range(question.repeats)])
-        for arm in run.plan.arms
+        Result(arm, question, [Response(question, a) for a in run.repeats(arm, question)]) for arm in run.plan.arms
     ]
     bare = next((result for result in results if result.arm.kind == "bare"), None)
     for result in results:

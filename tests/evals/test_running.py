@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 from pydantic_ai.exceptions import ModelHTTPError
 
-from grounding_kit import DataError, Project, SourceUnreachable
+from grounding_kit import ConfigError, DataError, Project, SourceUnreachable
 from grounding_kit.evals.report.data import details
 from grounding_kit.evals.report.words import verdict
 from grounding_kit.evals.runner import GIVE_UP_AFTER
@@ -127,6 +127,16 @@ def test_other_options_start_a_new_run(oracle, options):
 def test_data_that_changes_under_a_run_stops_it(oracle):
     with pytest.raises(DataError, match="changed during the run"):
         Counting(oracle, at=3, then=lambda: add_sale(oracle.project)).run()
+    with pytest.raises(ConfigError, match="cannot be scored"):
+        SavedRun.open(next(oracle.project.state.glob("runs/*")))
+
+
+def test_the_same_data_saved_again_does_not(oracle):
+    def save_again():
+        file = oracle.project.root / "data.csv"
+        file.write_bytes(file.read_bytes() + b"\n")
+
+    assert outcomes(Counting(oracle, at=3, then=save_again).run(), "bare") == {"right": 10}
 
 
 def test_hosted_questions_are_asked_at_once(oracle):
