@@ -2,9 +2,10 @@
 
 import glob
 import os
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec, TableOp
 
 MAX_FILES = 5_000
 MAX_BYTES = 50_000_000_000
+_SLOW_BYTES = 100_000_000
 
 
 class StillChanging(DataError):
@@ -33,7 +35,7 @@ def version_of(paths: Sequence[Path]) -> Version:
 
 
 def _unreadable(error: OSError) -> GroundingError:
-    return SourceUnreachable(f"Cannot read {error.filename or 'the source'}: {error.strerror or error}.")
+    return SourceUnreachable(f"Cannot read {error.filename}: {error.strerror or error}.")
 
 
 def is_remote(location: str) -> bool:
@@ -70,6 +72,7 @@ class LocalFiles:
     def __init__(self, spec: SourceSpec, context: SourceContext, table: Callable[[list[Path]], Table]) -> None:
         self._context = context
         self._pattern = context.environment.expand(spec.location)
+        self._plain_path = Path(os.path.normpath(context.root / self._pattern))
         self._table = table
         self.label = Path(self._pattern).name + (f", sheet {spec.table}" if spec.table else "")
 
@@ -77,6 +80,9 @@ class LocalFiles:
         return find_files(self._pattern, self._context)
 
     def version(self) -> Version:
+        # Every query comes through here, and a plain path needs no search.
+        with suppress(SourceUnreachable):
+            return version_of([self._plain_path])
         return version_of(self.paths())
 
     @contextmanager
@@ -84,15 +90,22 @@ class LocalFiles:
         paths = self.paths()
         before = version_of(paths)
         try:
-            if sum(path.stat().st_size for path in paths) > MAX_BYTES:
-                raise LimitExceeded(f"{self.label} is over {MAX_BYTES // 10**9} GB. Load it into a database.")
+            self._weigh(sum(path.stat().st_size for path in paths))
             yield self._table(paths)
         except OSError as error:
+            if error.filename not in map(str, paths):
+                raise
             raise _unreadable(error) from error
         finally:
             # This also replaces an error, which a file caught half-way may well have caused.
             if self.version() != before:
                 raise StillChanging(f"{self.label} is still being written. Ask again when it is complete.")
+
+    def _weigh(self, size: int) -> None:
+        if size > MAX_BYTES:
+            raise LimitExceeded(f"{self.label} is over {MAX_BYTES // 10**9} GB. Load it into a database.")
+        if size > _SLOW_BYTES:
+            print(f"Reading {self.label} ({size // 10**6:,} MB), once until it changes ...", file=sys.stderr)
 
 
 class FileAdapter(ABC):

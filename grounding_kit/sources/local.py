@@ -1,7 +1,8 @@
 """Read-only SQL on a DuckDB file: the cache, or a team's own database."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +94,7 @@ class DuckDbEngine(DuckDbCatalog):
         self.label = label or self.path.name
         self.timeout = timeout
         self._connection: duckdb.DuckDBPyConnection | None = None
+        self._idle: list[duckdb.DuckDBPyConnection] = []
         self._seen: Version | None = None
 
     def run(self, sql: str, parameters: Sequence[Any] = (), *, max_rows: int | None = None) -> Rows:
@@ -122,15 +124,21 @@ class DuckDbEngine(DuckDbCatalog):
 
     def close(self) -> None:
         """Queries under way finish first: the file is released with the last cursor."""
-        self._connection = None
+        with _connecting:
+            self._connection, self._idle = None, []
 
-    def _cursor(self) -> duckdb.DuckDBPyConnection:
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Cursors are kept for the next query, as making one costs as much as a small query does."""
         with _connecting:
             connection = self._connection = self._connection or self._connect()
-            return connection.cursor()
+            idle = self._idle
+            cursor = idle.pop() if idle else connection.cursor()
+        yield cursor
+        idle.append(cursor)
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
-        limits = {"memory_limit": MEMORY_LIMIT, "max_execution_time": round(self.timeout * 1000)}
+        limits: dict[str, Any] = {"memory_limit": MEMORY_LIMIT, "max_execution_time": round(self.timeout * 1000)}
         try:
             connection = duckdb.connect(self.path, read_only=True, config=NO_EXTENSIONS | limits)
         except duckdb.Error as error:

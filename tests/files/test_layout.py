@@ -60,7 +60,7 @@ def test_a_file_with_no_header_loses_no_row(load):
 
 
 def test_short_rows_and_stray_quotes(load):
-    loaded = load('amount,item,note\n1,5" nail\n2,"2" pipe",x\n4\n')
+    loaded = load('amount,item,note\n1,5" nail\n2,"2" pipe",x\n4,bolt\n')
     assert loaded.total() == 7
 
 
@@ -108,6 +108,15 @@ def test_a_title_dates_and_scales_an_undated_table(load):
 def test_labels_written_once_belong_to_the_rows_below(load):
     loaded = load("region,item,amount\nNorth,a,1\n,b,2\nSouth,a,4\n,b,8\n")
     assert loaded.column("region") == ["North", "North", "South", "South"]
+
+
+def test_a_column_that_is_merely_optional_stays_blank(load):
+    loaded = load("state,land,amount\nOhio,US,1\nUtah,US,2\n,Peru,4\n,Chad,8\n,Mali,16\n")
+    assert loaded.column("state") == ["Ohio", "Utah", None, None, None]
+
+
+def test_financial_years_as_columns_are_not_taken_for_months(load):
+    assert load("land,2010-11,2011-12,2012-13\nA,1,2,3\n").column("period") == ["2010-11", "2011-12", "2012-13"]
 
 
 def test_headings_between_rows_become_a_column(load):

@@ -33,8 +33,12 @@ def test_total_rows_are_excluded_and_disclosed(load, subtotal, total):
         "shop,amount\nA,10\nB,10\nC,20\nTotal food,40\nD,10\nE,20\nF,30\nTotal drink,60\n",
         "date,shop,amount\n2025-01-01,A,20\n2025-01-02,B,30\n2025-01-03,Total Tiles,50\n",
         "date,shop,amount\n2025-01-01,A,50\n2025-01-02,TOTAL,50\n",
-        "date,shop,amount\n2025-01-01,A,30\n,B,70\n",
+        "date,shop,amount\n2025-01-01,A,20\n2025-01-01,B,30\n,C,50\n",
+        "shop,units,amount\nA,1,10\nB,1,10\nC,1,10\nTotal Tiles,3,70\n",
         "date,shop,amount\n,Opening balance,900\n2025-01-01,A,30\n2025-01-02,B,70\nClosing balance,,1000\n",
+        "date,shop,amount\n2025-01-01,Opening balance,900\n2025-01-02,A,100\n2025-01-31,Closing balance,1000\n",
+        ",date,amount\nA,,\n,2025-01-01,30\nTotal for A,,30\nB,,\n,2025-01-02,70\nTotal for B,,70\n",
+        "mark,date,amount,currency\n,2025-01-01,30,EUR\n,2025-01-02,70,EUR\n*,,100,EUR\n",
         "year,sex,amount\n2023,Total,30\n2024,Total,70\n2023,Men,10\n2024,Men,30\n2023,Women,20\n2024,Women,40\n",
     ],
 )

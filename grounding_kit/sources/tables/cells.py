@@ -11,10 +11,11 @@ from grounding_kit.sources.tables.numerals import parse_number
 
 Kind = Literal["blank", "number", "date", "text"]
 
+_SIMPLE_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30}(e0)?)?")
 _MISSING = re.compile(
-    r"""|[-–—_.…/?*]+|:(\ [a-z]{1,2})?|x|\\n|\#?n[/.]?\ ?[ad]\.?|\#nv|null|none|nil|nan|nat|k\.\ ?a\.|s/?o|missing|unknown
-    |not\ (available|applicable)|no\ data|[(\[<](na|null|blank|empty|[cdsuwxz])[)\]>]|0000-00-00(\ 00:00:00)?|00\.00\.0000""",
-    re.VERBOSE,
+    r"[-–—_.…/?*]*|:( [a-z]{1,2})?|x|\\n|#?n[/.]? ?[ad]\.?|#nv|null|none|nil|nan|nat|k\. ?a\.|s/?o|missing|unknown"
+    r"|not (available|applicable)|no data|[(\[<](na|null|blank|empty|[cdsuwxz])[)\]>]"
+    r"|0000-00-00( 00:00:00)?|00\.00\.0000"
 )
 _CODE_WORDS = (
     "id|ids|key|code|codes|no|nr|num|number|ref|reference|zip|postcode|postal|plz|phone|tel|mobile|sku|ean|upc|isbn|iban"
@@ -36,6 +37,8 @@ def is_missing(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
+    if _SIMPLE_NUMBER.fullmatch(cell):
+        return "number"
     if is_missing(cell):
         return "blank"
     if parse_number(cell):

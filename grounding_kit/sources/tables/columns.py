@@ -86,7 +86,8 @@ class Typist:
             return True
         is_rare = misfits.count <= max(column.filled * _FEW, 1)
         is_alone = len(self._numbers) == 1 and not any(map(str.isdigit, misfits.example))
-        return is_rare and (is_alone or not column.is_bare)
+        is_main = not column.is_bare and not any(map(names_amount, self._numbers))
+        return is_rare and (is_alone or is_main or column.unit not in (None, "%"))
 
     def _as_dates(self, name: str) -> DateColumn | None:
         if name in self._declared:
@@ -130,8 +131,8 @@ class Typist:
         column = self._dates[name]
         if column.is_half_swapped:
             raise DataError(
-                f"{self._grid.origin}: in column {name!r}, the spreadsheet has turned only the dates up to the 12th into "
-                "real dates, probably with day and month swapped. Use the original export, or import it again."
+                f"{self._grid.origin}: in column {name!r}, the spreadsheet has made real dates of only those up to "
+                "the 12th, probably with day and month swapped. Use the original export, or import it again."
             )
         order = self._order(name, column)
         sql, join = column.sql(order or "dmy")

@@ -9,13 +9,13 @@ from datetime import date, timedelta
 from grounding_kit.sources.names import literal
 from grounding_kit.sources.spec import ColumnType, DateOrder
 from grounding_kit.sources.tables.cells import is_missing
-from grounding_kit.sources.tables.days import CLOCK, ORDERS, Day, parse_day
+from grounding_kit.sources.tables.days import CLOCK, ORDERS, Day, is_financial_year, parse_day
 from grounding_kit.sources.tables.grid import Grid, scratch_name, trimmed
 from grounding_kit.sources.tables.misfits import Misfits
 
 MOST_DAYS = 400_000
-_ISO_MOMENT = r"\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?"
-_ISO_ZONE = r"(Z|[-+][01]\d(:[0-5]\d)?)"
+_ISO = r"\d{4}-\d\d-\d\d([T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[-+][01]\d(:[0-5]\d)?)?)?"
+_STORAGE = {"date": "DATE", "timestamp": "TIMESTAMP", "instant": "TIMESTAMPTZ"}
 _SERIAL = r"[1-6]\d{4}"
 _SERIAL_MOMENT = rf"{_SERIAL}[.,]\d+(e0)?"
 _EPOCH = r"([3-9]\d{8}|[12]\d{9})(\.\d+(e0)?)?|[3-9]\d{11}|[12]\d{12}|1\d{15}|1\d{18}"
@@ -25,13 +25,17 @@ _ANY_DAY = Day(dict.fromkeys(ORDERS, date(2000, 1, 1)))
 
 @dataclass(frozen=True)
 class _Written:
+    """The cells that write one day in one way."""
+
+    day: Day | None
     text: str
     """Without the time of day."""
     form: int
     count: int
     first: int
     example: str
-    day: Day | None
+    is_padded: bool
+    is_iso: bool
 
 
 class DateColumn:
@@ -44,14 +48,12 @@ class DateColumn:
         cells = f"SELECT {self._cell} AS cell, {counted} FROM {grid.table} WHERE cell <> ''"
         found = grid.query(
             f"SELECT {_day_text('clean')} AS text, {_form('clean')} AS form, sum(cells), min(first) AS start, "
-            "arg_min(cell, first), bool_or(cell <> clean) "
+            f"arg_min(cell, first), bool_or(cell <> clean), bool_and(regexp_full_match(clean, '{_ISO}')) "
             f"FROM (SELECT *, {trimmed('cell')} AS clean FROM ({cells} {'' if has_clock else 'GROUP BY cell'})) "
             f"GROUP BY text, form ORDER BY start LIMIT {MOST_DAYS}"
         )
-        self._is_padded = any(row[5] for row in found)
         self._is_cut = len(found) == MOST_DAYS
-        every = [_Written(*row[:5], self._read(row[0], row[1])) for row in found]  # type: ignore[call-arg]
-        self._missing = [written for written in every if is_missing(written.example)]
+        every = [_Written(self._read(row[0], row[1]), *row) for row in found]
         self._written = [written for written in every if not is_missing(written.example)]
         self.days = [written.day for written in self._written if written.day]
         self.filled = sum(written.count for written in self._written)
@@ -79,8 +81,7 @@ class DateColumn:
     def is_lookalike(self) -> bool:
         """Financial years (2011-12) or days with no year (Mar-05), which read as months only by accident."""
         texts = [written.text for written in self._written]
-        years = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in texts]
-        if len(texts) > 1 and all(year and (int(year[1]) + 1) % 100 == int(year[2]) for year in years):
+        if len(texts) > 1 and all(map(is_financial_year, texts)):
             return True
         months = [day.dates["dmy"] for day in self.days if day.span == "month" and day.has_short_year]
         numbers = {month.year % 100 for month in months}
@@ -144,9 +145,10 @@ class DateColumn:
 
     def sql(self, order: DateOrder) -> tuple[str, str]:
         """The value, and the join that it needs."""
-        cell = trimmed(self._cell) if self._is_padded else self._cell
-        if self.type == "date" and all(re.fullmatch(r"\d{4}-\d\d-\d\d", written.text) for written in self._written):
-            return f"TRY_CAST({cell} AS DATE)", ""
+        cell = trimmed(self._cell) if any(written.is_padded for written in self._written) else self._cell
+        if all(written.is_iso for written in self._written):
+            # Every cell is checked by now, so only the null markers fail this cast.
+            return f"TRY_CAST({cell} AS {_STORAGE[self.type]})", ""
         table = scratch_name()
         alias = table.split(".")[1]
         pairs = {w.text: w.day.dates[order].isoformat() for w in self._written if w.day and order in w.day.dates}
@@ -161,20 +163,18 @@ class DateColumn:
     def _moment(self, cell: str, day: str) -> str:
         time, half, offset = (f"regexp_extract({cell}, {literal(CLOCK)}, {group})" for group in (1, 2, 3))
         hour = f"split_part({time}, ':', 1)::INT"
-        shift = f"CASE lower({half}) WHEN 'p' THEN 12 * ({hour} < 12)::INT WHEN 'a' THEN -12 * ({hour} = 12)::INT ELSE 0 END"
-        clock = f"{day} + replace({time}, ',', '.')::TIME + to_hours({shift})"
+        shift = f"CASE lower({half}) WHEN 'p' THEN 12 * ({hour} < 12)::INT WHEN 'a' THEN -12 * ({hour} = 12)::INT END"
+        clock = f"{day} + replace({time}, ',', '.')::TIME + to_hours(coalesce({shift}, 0))"
         number = f"replace({cell}, ',', '.')::DOUBLE"
         if self.type == "instant":
             per_second = f"pow(1000, greatest(floor((log10({number}) - 8) / 3), 0))"
-            counted, kind = f"to_timestamp({number} / {per_second})", "TIMESTAMPTZ"
+            counted = f"to_timestamp({number} / {per_second})"
             clock = f"(({clock})::VARCHAR || coalesce(nullif({offset}, ''), 'Z'))::TIMESTAMPTZ"
         else:
             counted = f"TIMESTAMP '{self._grid.serial_epoch}' + to_seconds(round({number} * 86400))"
-            kind = "TIMESTAMP"
         return (
-            f"CASE WHEN {day} IS NULL THEN NULL WHEN regexp_full_match({cell}, '{_ISO_MOMENT}{_ISO_ZONE}?') "
-            f"THEN {cell}::{kind} WHEN contains({cell}, ':') THEN {clock} "
-            f"WHEN {_is_counted(cell)} THEN {counted} ELSE {day}::{kind} END"
+            f"CASE WHEN {day} IS NULL THEN NULL WHEN contains({cell}, ':') THEN {clock} "
+            f"WHEN {_is_counted(cell)} THEN {counted} ELSE {day}::{_STORAGE[self.type]} END"
         )
 
 
@@ -185,7 +185,7 @@ def _is_counted(cell: str) -> str:
 def _day_text(cell: str) -> str:
     return (
         f"CASE WHEN NOT contains({cell}, ':') THEN CASE WHEN {_is_counted(cell)} THEN '0' ELSE {cell} END "
-        f"WHEN regexp_full_match({cell}, '{_ISO_MOMENT}{_ISO_ZONE}?') THEN left({cell}, 10) "
+        f"WHEN regexp_full_match({cell}, '{_ISO}') THEN left({cell}, 10) "
         f"ELSE regexp_replace({cell}, {literal(CLOCK)}, '') END"
     )
 
@@ -193,7 +193,8 @@ def _day_text(cell: str) -> str:
 def _form(cell: str) -> str:
     zone = r":\d\d(\.\d+)? ?([AaPp][Mm] ?)?(Z|UTC|GMT|(UTC|GMT)?[-+]\d\d(:?\d\d)?( UTC)?)$"
     return (
-        f"CASE WHEN contains({cell}, ':') THEN CASE WHEN regexp_matches({cell}, '{zone}') THEN {_ZONED} ELSE {_CLOCK} END "
+        f"CASE WHEN contains({cell}, ':') "
+        f"THEN CASE WHEN regexp_matches({cell}, '{zone}') THEN {_ZONED} ELSE {_CLOCK} END "
         f"WHEN regexp_full_match({cell}, '{_SERIAL_MOMENT}') THEN {_COUNTED_DAYS} "
         f"WHEN regexp_full_match({cell}, '{_EPOCH}') THEN {_COUNTED_SECONDS} ELSE {_DAY} END"
     )

@@ -38,11 +38,14 @@ _MONTHS = {"mrz": 3, "mrt": 3} | {
     for length in (3, 4, 5, len(name))
     if name[:length] != "jui"
 }
-_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:de|of)\b")
+_FILLER = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th|er)\b| as of .*|\b(?:de|of)\b"
+    r"|(?<=\d{4}) (?:klo? )?\d\d?\.\d\d(?:\.\d\d)?$"
+)
 _YEAR = r"(1[6-9]\d\d|2[01]\d\d|9999)"
 _YEAR_FIRST = re.compile(rf"{_YEAR}(?:[-/. 年년] ?)(\d\d?)(?:[-/. 月월] ?)(\d\d?)[.日일]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d\d|\d{4})\.?")
-_MONTH = re.compile(rf"{_YEAR}(?:[-/年]|[- ]?m|\.(?=\d\d))(\d\d?)月?|(\d\d?)(?:[-/]|(?<=\d\d)\.){_YEAR}")
+_MONTH = re.compile(rf"{_YEAR}(?:[-/年]|[- ]?mm?|\.(?=\d\d))(\d\d?)月?|(\d\d?)(?:[-/]|(?<=\d\d)\.){_YEAR}")
 _QUARTER = re.compile(rf"{_YEAR}[-/ ]*[qkt]([1-4])|(?:[qkt]([1-4])|([1-4])[qt])[-/ ]*{_YEAR}")
 _WEEK = re.compile(rf"{_YEAR}[- ]?w(\d\d)")
 _YEARS_AHEAD = 20
@@ -67,6 +70,12 @@ def month_number(name: str) -> int | None:
     return _MONTHS.get(_plain(name).rstrip("."))
 
 
+def is_financial_year(cell: str) -> bool:
+    """`FY2024` or `2023-24`, which stand for different dates in different places."""
+    years = re.fullmatch(r"(?:FY ?)?(?:19|20)(\d\d)[-/–](?:19|20)?(\d\d)", cell)
+    return (int(years[1]) + 1) % 100 == int(years[2]) if years else bool(re.fullmatch(r"FY ?(\d\d){1,2}", cell))
+
+
 def parse_moment(cell: str) -> Day | None:
     """A date, with or without a time of day."""
     return parse_day(re.sub(CLOCK, "", cell) if ":" in cell else cell)
@@ -78,7 +87,7 @@ def parse_day(cell: str) -> Day | None:
         return None
     text = _FILLER.sub("", _plain(cell)).strip(" '")
     if found := _YEAR_FIRST.fullmatch(text):
-        return _fixed(*found.groups())
+        return _fixed(found[1], found[2], found[3])
     if found := _YEAR_LAST.fullmatch(text):
         return _open_order(*found.groups())
     if text.isascii() and text.isdigit():

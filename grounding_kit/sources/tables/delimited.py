@@ -48,6 +48,7 @@ class TextFile:
         if len(self.delimiter) != 1:
             raise ConfigError(f"The delimiter of {name} must be one character, not {self.delimiter!r}.")
         self._width = max(map(len, _split(head, self.delimiter)), default=1)
+        self._records = 0
 
     def grid(self) -> Grid:
         if not self.ends_with_newline and time.time() - self._original.stat().st_mtime < _QUIET_SECONDS:
@@ -97,7 +98,9 @@ class TextFile:
             raw += file.read(len(raw) % 2) if b"\0" in raw else b""
         import charset_normalizer
 
-        if best := charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best():
+        matches = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS)
+        # Text is all but never valid UTF-8 by accident, yet a short file may score better as something else.
+        if best := min(matches, key=lambda match: match.encoding != "utf_8", default=None):
             # Several encodings may give this very text. The commonest is the best bet for the next export.
             return min(best.could_be_from_charset, key=_ENCODINGS.index)
         raise AmbiguousData(

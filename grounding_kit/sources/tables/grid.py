@@ -19,7 +19,7 @@ from grounding_kit.sources.tables.labels import TOTAL_WORDS
 
 MAX_COLUMNS = 4_000
 SPACE = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
-_REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^|\PL)(?:{TOTAL_WORDS})(?:\PL|$))"
+_REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^|[^a-z])(?:{TOTAL_WORDS})(?:[^a-z]|$))"
 _SAMPLE = 200
 _ROWS_NAMED = 5
 _serial = count()
@@ -91,7 +91,7 @@ class Grid:
 
     def sample(self) -> list[dict[str, str]]:
         """Rows from all over the table. They only suggest what to check every cell against."""
-        stride = self.count() // _SAMPLE + 1
+        stride = self.count() // (_SAMPLE if len(self.columns) < 100 else _SAMPLE // 4) + 1
         return [cells for _, cells in self.rows(f"hash(rowid) % {stride} = 0", "")]
 
     def kinds(self) -> dict[str, Kind]:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.sources.names import distinct_names, loose, tidy
 from grounding_kit.sources.tables.cells import Kind, is_value, kind_of, names_amount, names_date, usual_kind
+from grounding_kit.sources.tables.days import month_number
 from grounding_kit.sources.tables.grid import Grid, is_filled, plural
 from grounding_kit.sources.tables.periods import parse_heading, period_positions
 
 HEAD_ROWS = 200
+_HEAD_CELLS = 20_000
 _MOST_HEADER_ROWS = 4
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in .*|\W+|[A-Z]{3}|.*000s?|[kMGT]?Wh?|kg|t|m|h|pcs|units?|number|count|Anzahl|Prozent"
@@ -22,9 +25,19 @@ class _Row:
     rowid: int
     cells: list[str]
 
-    @property
+    @cached_property
     def filled(self) -> set[int]:
         return {index for index, cell in enumerate(self.cells) if cell}
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [kind_of(cell) for cell in self.cells]
+
+    @cached_property
+    def periods(self) -> set[int]:
+        # A header of periods ends with one, or with a few totals. That spares rows of figures the full test.
+        has_period = any(parse_heading(self.cells[index]) for index in sorted(self.filled)[-8:])
+        return period_positions(self.cells) if has_period else set()
 
 
 class _Head:
@@ -41,18 +54,17 @@ class _Head:
         self.typed = {index for index, kind in self.kinds.items() if kind in ("number", "date")}
 
     def labels(self, row: _Row) -> set[int]:
-        words = {index for index in row.filled if kind_of(row.cells[index]) == "text"}
+        words = {index for index in row.filled if row.kinds[index] == "text"}
         return words | self._periods(row)
 
     def _periods(self, row: _Row) -> set[int]:
-        if not any(parse_heading(row.cells[index]) for index in sorted(row.filled)[-6:]):
+        if not (periods := row.periods):
             return set()
-        periods = period_positions(row.cells)
         under = [other.cells[index] for other in self.rows if other.rowid > row.rowid for index in sorted(periods)[:5]]
         return periods if usual_kind(under[:200]) in ("number", "blank") and under else set()
 
     def values(self, row: _Row) -> set[int]:
-        return {index for index in row.filled - self.labels(row) if is_value(row.cells[index])}
+        return {index for index in row.filled - self.labels(row) if row.kinds[index] != "blank"}
 
     def score(self, row: _Row, known: Collection[str]) -> int:
         labels = self.labels(row)
@@ -62,7 +74,7 @@ class _Head:
         return len(labels & self.used) + over_figures + apt + 2 * recognized - row.cells[0].startswith("# ")
 
     def is_data(self, row: _Row) -> bool:
-        fitting = {index for index in self.values(row) if kind_of(row.cells[index]) == self.kinds.get(index)}
+        fitting = {index for index in self.values(row) if row.kinds[index] == self.kinds.get(index)}
         is_full = len(row.filled) >= self.usual_fill * 0.75 and not row.cells[min(row.filled)].endswith(":")
         return is_full and bool(fitting) and not self.labels(row) & self.typed
 
@@ -72,7 +84,7 @@ class _Head:
         return all(names) and len(set(names)) == len(names)
 
     def is_units(self, row: _Row) -> bool:
-        cells = [row.cells[index] for index in row.filled & self.typed if kind_of(row.cells[index]) != "blank"]
+        cells = [row.cells[index] for index in row.filled & self.typed if row.kinds[index] != "blank"]
         return bool(cells) and all(_UNIT.fullmatch(cell) and not parse_heading(cell) for cell in cells)
 
 
@@ -98,13 +110,23 @@ def take_header(grid: Grid, known: Collection[str], header_row: int | None) -> i
     width = _cell_count(grid, block) if block else None
     grid.delete(f"rowid < {block[-1].rowid + 1 if block else start}")
     headers = _names(head, block) if block else [""] * len(cells)
+    headers = [header or _name_by_content(head, index, start) for index, header in enumerate(headers)]
     named = zip(distinct_names(headers), headers, cells, strict=True)
     grid.columns = {name: cell for name, header, cell in named if header or grid.count(is_filled(cell))}
     return width
 
 
+def _name_by_content(head: _Head, index: int, start: int) -> str:
+    """Statistics offices leave the columns of years and months without a header."""
+    cells = {row.cells[index] for row in head.rows if row.rowid >= start and head.values(row)} - {""}
+    if cells and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells):
+        return "year"
+    return "month" if cells and all(map(month_number, cells)) else ""
+
+
 def _first_rows(grid: Grid) -> list[_Row]:
-    rows = grid.rows(f"trim(concat({', '.join(grid.columns.values())})) <> ''", f"LIMIT {HEAD_ROWS}")
+    limit = min(HEAD_ROWS, max(_HEAD_CELLS // len(grid.columns), 30))
+    rows = grid.rows(f"trim(concat({', '.join(grid.columns.values())})) <> ''", f"LIMIT {limit}")
     tidied = [_Row(rowid, [tidy(cell) for cell in cells.values()]) for rowid, cells in rows]
     if not (filled := [row for row in tidied if row.filled]):
         raise DataError(f"{grid.origin} is empty. Export it again.")
@@ -148,7 +170,7 @@ def _is_like(row: _Row, other: _Row) -> bool:
     return (
         len(row.filled) > 2
         and row.filled == other.filled
-        and all(kind_of(row.cells[index]) == kind_of(other.cells[index]) for index in row.filled)
+        and all(row.kinds[index] == other.kinds[index] for index in row.filled)
     )
 
 
@@ -176,7 +198,7 @@ def _block(head: _Head, best: _Row) -> list[_Row]:
 
 def _names(head: _Head, block: list[_Row], only: Collection[int] | None = None) -> list[str]:
     rows = [row for row in block if not head.is_units(row)] or block
-    main = next(filter(head.is_complete, rows), None) or max(reversed(rows), key=lambda row: head.score(row, ()))
+    main = next(filter(head.is_complete, rows), None) or max(rows, key=lambda row: head.score(row, ()))
     names = []
     for index in sorted(only or range(len(main.cells))):
         name = main.cells[index]

@@ -4,8 +4,8 @@ import re
 
 # Also run by DuckDB, so it keeps to what Python and RE2 read alike.
 TOTAL_WORDS = (
-    "(?:grand |sub[- ]?|sous[- ]|del|eind|tussen)?(?:total(?:s|e|es|i|t)?|totaux|totaal)|sum|summa|summe|suma|soma|somme"
-    "|(?:zwischen|end|gesamt)summe|delsumma|gesamt|gesamtbetrag|(?:gesamt|teil)?ergebnis|insgesamt|zusammen|ensemble"
+    "(?:grand |sub[- ]?|sous[- ]|del|eind|tussen)?(?:total(?:s|e|es|i|t)?|totaux|totaal)|sum|summa|summe|suma"
+    "|soma|somme|(?:zwischen|end|gesamt)summe|delsumma|gesamt|gesamtbetrag|(?:gesamt|teil)?ergebnis|insgesamt|zusammen|ensemble"
     "|razem|ogółem|celkem|spolu|összesen|yhteensä|i alt|ialt|ukupno|skupaj|toplam|итого|всего|разом|σύνολο"
     "|合计|合計|总计|小计|小計"
 )
@@ -18,6 +18,12 @@ _SUMMARY = re.compile(
     r"|promedio)\b|^(?:(?:row|record) )?(?:count|rows|records|anzahl|min(?:imum)?|max(?:imum)?|median)\W*$",
     re.IGNORECASE,
 )
+
+
+OPENING_BALANCE = (
+    "(opening|beginning|starting) balance|balance brought forward|anfangssaldo|alter kontostand|solde initial"
+)
+CLOSING_BALANCE = "(closing|ending) balance|balance carried forward|(end|schluss)saldo|neuer kontostand|solde final"
 
 
 def is_total_label(cell: str) -> bool:

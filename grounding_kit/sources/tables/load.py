@@ -85,7 +85,7 @@ class Loader:
 
     def _reshaped(self, grid: Grid, banners: dict[int, str]) -> Grid:
         self._blank_null_values(grid)
-        drop_totals(grid, self.options)
+        drop_totals(grid, banners.values(), self.options)
         if grid.is_sheet:
             check_calculated(grid)
         if grid.is_sheet or grid.delimiter:
@@ -104,7 +104,8 @@ class Loader:
         if len(missing) * 2 > len(self.declared):
             raise DataError(
                 f"{grid.origin} no longer has the columns {', '.join(map(repr, missing[:5]))}; its header reads "
-                f"{', '.join(map(repr, list(grid.columns)[:8]))}. Export it as before, or correct the source's `columns`."
+                f"{', '.join(map(repr, list(grid.columns)[:8]))}. "
+                "Export it as before, or correct the source's `columns`."
             )
         if not grid.count():
             raise DataError(f"{grid.origin} has no rows of data. Export it again.")

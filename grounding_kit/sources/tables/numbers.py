@@ -11,6 +11,8 @@ from grounding_kit.sources.tables.misfits import Misfits
 from grounding_kit.sources.tables.numerals import NEGATIVE, PARTS, Numeral, Size, parse_number
 
 _SIMPLE = "-?[0-9]{1,30}([.,][0-9]{1,30}(e0)?)?"
+_NOT_SIMPLE = 1 << 32
+"""This bit is set in the key of every other form."""
 _MOST_DIGITS = 38
 
 
@@ -34,7 +36,9 @@ class NumberColumn:
             f"SELECT {self._key} AS form, arg_min({cell}, rowid), count(*), min(rowid) AS first FROM {grid.table} "
             f"WHERE {cell} <> '' GROUP BY form ORDER BY first"
         )
-        forms = [_Form(key, text, count, first, key < 1 << 32, parse_number(text)) for key, text, count, first in found]
+        forms = [
+            _Form(key, text, count, first, key < _NOT_SIMPLE, parse_number(text)) for key, text, count, first in found
+        ]
         self._missing = [form for form in forms if _says_nothing(form.example, grid)]
         self._forms = [form for form in forms if not _says_nothing(form.example, grid)]
         self._numerals = [(form.numeral, form) for form in self._forms if form.numeral]
@@ -132,10 +136,11 @@ def _says_nothing(cell: str, grid: Grid) -> bool:
 def _form_key(cell: str) -> str:
     """SQL that is equal for cells of one form. Simple numbers, which are most, are told apart by arithmetic alone."""
     positions = f"strlen({cell}) + 128 * strpos({cell}, '.') + 16384 * strpos({cell}, ',')"
-    start = f"CASE WHEN {cell} >= '1' THEN 0 WHEN {cell} = '0' THEN 8 WHEN {cell} >= '0' THEN 1 WHEN {cell} >= '-1' THEN 2 ELSE 3 END"
-    simple = f"{positions} + 2097152 * ({start}) + 8388608 * suffix({cell}, 'e0')::INT"
+    tests = [f"{cell} >= '1'", f"{cell} > '0'", f"{cell} = '0'", f"{cell} >= '-1'", "true"]
+    start = " ".join(f"WHEN {test} THEN {number}" for number, test in enumerate(tests))
+    simple = f"{positions} + {1 << 21} * (CASE {start} END) + {1 << 24} * suffix({cell}, 'e0')::INT"
     shape = f"regexp_replace({cell}, '[0-9]', '0', 'g'), regexp_extract({cell}, '^[^0-9]*0|[eE][-+]?[0-9]+')"
-    other = f"hash({shape}, regexp_matches({cell}, '[1-9]')) | 4294967296::UBIGINT"
+    other = f"hash({shape}, regexp_matches({cell}, '[1-9]')) | {_NOT_SIMPLE}::UBIGINT"
     return f"CASE WHEN regexp_full_match({cell}, '{_SIMPLE}') THEN ({simple})::UBIGINT ELSE {other} END"
 
 

@@ -41,7 +41,8 @@ def _fill_labels(grid: Grid) -> list[str]:
     for position, name in enumerate(names):
         is_label = grid.kinds()[name] in ("text", "date") or names_year(name)
         is_leading = position == len(filled) and position < len(names) - 2 and not names_code(name)
-        if not is_label or not (is_leading or is_wide) or not _is_written_once(grid, name, filled):
+        is_gappy = is_label and (is_leading or is_wide) and grid.count(f"NOT {is_filled(grid.columns[name])}")
+        if not is_gappy or not _is_written_once(grid, name, filled):
             continue
         if is_leading or _repeats_items(grid, name):
             filled.append(name)
@@ -57,13 +58,14 @@ def _fill_labels(grid: Grid) -> list[str]:
 
 
 def _is_written_once(grid: Grid, name: str, outer: list[str]) -> bool:
-    """The first row has a label, no label comes twice, and many rows have none."""
-    cell = grid.columns[name]
-    [(rows, labels, distinct, starts_filled)] = grid.query(
-        f"SELECT count(*), count(*) FILTER ({is_filled(cell)}), count(DISTINCT {trimmed(cell, blank='NULL')}), "
-        f"arg_min({is_filled(cell)}, rowid) FROM {grid.table}"
+    """The first row has a label, no label comes twice, and most are followed by rows that have none."""
+    label = trimmed(grid.columns[name], blank="NULL")
+    [(labels, distinct, heading, starts_filled)] = grid.query(
+        "SELECT count(label), count(DISTINCT label), count(label) FILTER (next IS NULL), "
+        f"arg_min(label IS NOT NULL, id) FROM (SELECT rowid AS id, {label} AS label, "
+        f"lead(label, 1, '') OVER (ORDER BY rowid) AS next FROM {grid.table})"
     )
-    return bool(starts_filled and (distinct == labels or outer) and labels > 1 and labels <= rows * 0.6)
+    return bool(starts_filled and (distinct == labels or outer) and labels > 1 and heading >= labels * 0.6)
 
 
 def _repeats_items(grid: Grid, block: str) -> bool:

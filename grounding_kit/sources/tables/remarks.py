@@ -3,9 +3,9 @@
 import re
 
 from grounding_kit.sources.names import literal
-from grounding_kit.sources.tables.cells import is_missing, is_value, kind_of
+from grounding_kit.sources.tables.cells import is_missing, is_value, kind_of, names_code
 from grounding_kit.sources.tables.grid import Grid, is_filled, plural, trimmed
-from grounding_kit.sources.tables.labels import is_total_label
+from grounding_kit.sources.tables.labels import CLOSING_BALANCE, OPENING_BALANCE, is_summary_label, is_total_label
 from grounding_kit.sources.tables.periods import period_positions
 
 _MOST_REMARKS = 100_000
@@ -23,6 +23,7 @@ def drop_remarks(grid: Grid) -> dict[int, str]:
     first, *others = grid.columns.values()
     grid.delete(f"{_has_at_most(grid, 0)} OR ({_repeats_header(grid)})")
     _drop_footer(grid)
+    _drop_balances(grid)
     inside = grid.rows(f"{_has_at_most(grid, 1)} OR prefix({first}, '#')", f"LIMIT {_MOST_REMARKS}") if others else []
     remarks = {rowid: _text(row) for rowid, row in inside if _is_remark(grid, row)}
     grid.delete_rows(list(remarks))
@@ -60,6 +61,22 @@ def _drop_footer(grid: Grid) -> None:
         has_figures = any(kind_of(cell) == "number" for row in footer.values() for cell in row.values())
         (grid.notes if has_figures else grid.findings).append(said)
         grid.delete_rows(list(footer))
+
+
+def _drop_balances(grid: Grid) -> None:
+    """A statement that ends with its closing balance among the amounts. Added up, it would count them all again."""
+    last = grid.one(f"SELECT coalesce(max(rowid), 0) FROM {grid.table}")
+    edges = grid.rows(rest="LIMIT 3") + grid.rows(f"rowid > {last - 4}")
+    amounts = [name for name in grid.of_kind("number") if not is_summary_label(name) and not names_code(name)]
+
+    def rows_of(words: str) -> set[int]:
+        named = [(rowid, row) for rowid, row in edges if any(re.match(words, cell.lower()) for cell in row.values())]
+        return {rowid for rowid, row in named if any(is_value(row[name]) for name in amounts)}
+
+    if grid.of_kind("date") and (closing := rows_of(CLOSING_BALANCE)):
+        balances = closing | rows_of(OPENING_BALANCE)
+        grid.notes.append(f"Excluded {plural(len(balances), 'balance row')} ({grid.name_rows(balances)}).")
+        grid.delete_rows(sorted(balances))
 
 
 def _text(row: dict[str, str]) -> str:

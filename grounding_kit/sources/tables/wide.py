@@ -8,6 +8,7 @@ from grounding_kit.errors import AmbiguousData
 from grounding_kit.sources.names import distinct_names, find_column, literal
 from grounding_kit.sources.spec import ColumnSpec, Hints, TableOptions
 from grounding_kit.sources.tables.cells import names_year
+from grounding_kit.sources.tables.days import is_financial_year
 from grounding_kit.sources.tables.grid import MAX_COLUMNS, Grid, is_filled
 from grounding_kit.sources.tables.labels import is_total_label
 from grounding_kit.sources.tables.periods import Heading, parse_heading
@@ -36,6 +37,9 @@ def unpivot(grid: Grid, options: TableOptions, declared: Mapping[str, ColumnSpec
 def _period_columns(grid: Grid) -> dict[str, Heading]:
     """Those of the commonest length: beside months, quarters and years are their totals."""
     headings = {name: heading for name in grid.columns if (heading := parse_heading(name))}
+    financial = {name: Heading("year", name) for name in grid.columns if is_financial_year(name)}
+    if len(financial) > len(headings.keys() - financial.keys()):
+        headings = financial
     headings = {name: heading for name, heading in headings.items() if grid.kinds()[name] in ("number", "blank")}
     spans = Counter(heading.span for heading in headings.values())
     span = max(spans, key=spans.__getitem__, default=None)
