@@ -64,7 +64,7 @@ def require_approval(tool: Tool, arguments: BaseModel, caller: Caller) -> bool:
     if caller.approve is None:
         problem = f"{tool.name} needs a person's approval ({reason}), and nobody can be asked here. It was not run."
         raise Refused(problem, reason="approval_needed")
-    if not caller.approve(redact(f"Allow {tool.name} with {dumps(arguments)}? It needs approval: {reason}.")):
+    if not caller.approve(redact(f"Allow {tool.name} with {dumps(arguments)}? Asked because {reason}.")):
         raise Refused(f"{tool.name} was not approved ({reason}). It was not run.", reason="approval_denied")
     return True
 
@@ -79,7 +79,7 @@ def _reasons_to_ask(tool: Tool, arguments: BaseModel, caller: Caller) -> Iterato
             elif size > threshold:
                 yield f"{product} is {size:,}, above {threshold:,}"
         if guards.approve:
-            yield "every call of it does"
+            yield "the project asks for it on every call"
     if tool.approve_if and (reason := tool.approve_if(arguments, caller)):
         yield reason.rstrip(".") if isinstance(reason, str) else "the project's rule says so"
 

@@ -1,10 +1,14 @@
 import json
+import re
+from datetime import date
 
 import pytest
+import yaml
 from typer.testing import CliRunner
 
+from grounding_kit import Caller
 from grounding_kit.cli.app import build_app
-from tests.support import kit
+from tests.support import REPOSITORY, kit
 from tests.tools.projects import CONFIG, TRADE, make_project, trades_in
 
 LARGE = '{"ticker": "ACME", "quantity": 5000, "price": 100}'
@@ -85,3 +89,18 @@ def test_two_projects_may_each_have_a_package_of_one_name(tmp_path):
         (project.root / "desk").mkdir()
         (project.root / "desk" / "names.py").write_text(f"NAME = {name!r}")
         assert project.defined("NAME") == name
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = (REPOSITORY / "docs" / "tools.md").read_text("utf-8")
+    own_tool, code, framework = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    project = make_project(tmp_path / "sales-agent", own_tool)
+    toolbox, caller = project.toolbox(["gap_to_target", "query_metric", "run_python"]), Caller(today=date(2026, 3, 1))
+    assert toolbox.call("gap_to_target", {"region": "APAC"}, caller).value == 172_960
+    toolbox.call("query_metric", {"metric": "revenue", "by": ["month"]}, caller)
+    assert toolbox.call("run_python", {"code": code}, caller).result == pytest.approx(7060.1)
+    monkeypatch.chdir(tmp_path)
+    exec(framework, names := {})
+    assert names["definitions"][0]["name"] == "query_metric"
+    for fragment in re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL):
+        make_project(tmp_path / "fragment", **yaml.safe_load(fragment))
