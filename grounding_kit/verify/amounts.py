@@ -76,6 +76,11 @@ class Amount:
     ceiling: Decimal | None = None
     """For "in the millions" and "a few thousand": the most that it may mean."""
 
+    @property
+    def is_verb(self) -> bool:
+        """As "doubled" is, and "double" is not."""
+        return self.text.lower().endswith(("ed", "ing"))
+
     def matches(self, value: Decimal | int | float) -> bool:
         """Whether the text is a fair way to write `value`, at the precision shown."""
         number = Decimal(str(value))

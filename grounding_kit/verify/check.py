@@ -18,6 +18,7 @@ from grounding_kit.verify.names import with_names
 from grounding_kit.verify.plain import blanked, plain
 from grounding_kit.verify.subjects import ANYTHING, Context, Statement, Subject, read_sentence, topic
 from grounding_kit.verify.verdict import Claim, Verdict
+from grounding_kit.verify.wording import is_full_sentence
 
 if TYPE_CHECKING:
     from grounding_kit.payload import Payload
@@ -110,7 +111,7 @@ class Reader:
             cited += [
                 claim
                 for claim in claims
-                if has_figure or not is_title or claim.kind == "date" or _is_sentence(sentence)
+                if has_figure or not is_title or claim.kind == "date" or is_full_sentence(sentence)
             ]
             self.nearby = (
                 topic(statements).within(replace(context.nearby, groups=(), against=None))
@@ -178,8 +179,7 @@ def _names_row(statements: list[Statement]) -> bool:
         and bool(
             subject.periods
             or any(group.keys for group in subject.groups)
-            or subject.measures
-            and len(statements[0].clause.mentions) == 1
+            or (subject.measures and len(statements[0].clause.mentions) == 1)
         )
     )
 
@@ -204,15 +204,4 @@ def _binding(said: Subject, outer: Subject, is_title: bool) -> Subject:
         periods=said.periods if len(said.periods) == 1 else (),
         as_ofs=said.as_ofs if is_title else (),
         against=said.against if is_title else None,
-    )
-
-
-def _is_sentence(title: list[Mention]) -> bool:
-    """ "Revenue fell in Q3" states something, where "Top regions" only announces."""
-    return any(
-        mention.kind in ("move", "rank")
-        and mention.word.endswith(("ed", "ell", "ose", "rew", "up", "down"))
-        and place
-        and not title[place - 1].word.startswith("br")
-        for place, mention in enumerate(title)
     )

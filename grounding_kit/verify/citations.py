@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from grounding_kit.verify import words
 from grounding_kit.verify.evidence import Evidence, Hit, address
@@ -26,7 +27,7 @@ def _notes(line: str, evidence: Evidence) -> Iterator[Claim]:
     if not evidence.notes:
         return
     ends = [0, *(stop.end() for stop in SENTENCE_END.finditer(line)), len(line)]
-    for start, end in [(0, len(line)), *zip(ends, ends[1:], strict=False)]:
+    for start, end in [(0, len(line)), *pairwise(ends)]:
         sentence = line[start:end]
         for wording in (sentence, _CODE.sub("", sentence)):
             if (payload := evidence.notes.get(words.stems(wording))) is not None:

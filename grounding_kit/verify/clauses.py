@@ -9,6 +9,7 @@ from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.mentions import FULL_STOP, AsOf, Group, Measure, Mention, Period
 from grounding_kit.verify.names import DETERMINERS, PREPOSITIONS
+from grounding_kit.verify.words import stem
 
 T = TypeVar("T")
 _JOINERS = ("and", "&", ",", "or", "/", "-", "–")
@@ -32,6 +33,25 @@ class Clause:
     @property
     def cues(self) -> frozenset[str]:
         return frozenset(cue.kind for cue in self.all(Cue))
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return frozenset(stem(mention.text) for mention in self.mentions)
+
+    @property
+    def names_one(self) -> bool:
+        """Whether it names a group or a period of its own."""
+        return any(isinstance(mention.what, Group | Period) for mention in self.mentions)
+
+    def around(self, said: Amount | Mention) -> tuple[list[Mention], list[Mention]]:
+        """The mentions before it, and those after."""
+        return [m for m in self.mentions if m.end <= said.start], [m for m in self.mentions if m.start >= said.end]
+
+    def word_before(self, said: Mention) -> str:
+        return "".join(mention.word for mention in self.around(said)[0][-1:])
+
+    def meaning(self, *kinds: str) -> Cue | None:
+        return next((cue for cue in self.all(Cue) if cue.kind in kinds), None)
 
     def cue(self, *kinds: str) -> Mention | None:
         return next((mention for mention in self.mentions if mention.kind in kinds), None)
@@ -79,7 +99,7 @@ def _follows_multiple(mention: Mention, clause: Clause) -> bool:
     last = next(
         (other.what for other in reversed(clause.mentions[-3:]) if other.word not in (*DETERMINERS, "that", "of")), None
     )
-    is_multiple = isinstance(last, Amount) and last.unit == units.TIMES and not last.text.endswith(("ed", "ing"))
+    is_multiple = isinstance(last, Amount) and last.unit == units.TIMES and not last.is_verb
     return is_multiple and (isinstance(mention.what, Group | Period | Amount) or mention.kind == "prior")
 
 

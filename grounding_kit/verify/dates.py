@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from grounding_kit.metrics.words import MONTH_NAMES
 from grounding_kit.verify.numerals import NUMBER_WORDS
 
 ANY_YEAR = 4
@@ -52,6 +53,18 @@ class When:
     def yearless(self) -> bool:
         return bool(self.spans) and self.spans[0].end.year <= ANY_YEAR + 1
 
+    @property
+    def is_step(self) -> bool:
+        """Whether it only steps back from another period, as "a year earlier" does."""
+        return self.lag is not None and not self.spans
+
+    @property
+    def is_day(self) -> bool:
+        return not self.relative and not self.fiscal and all(span.length == 1 for span in self.spans)
+
+    def holds(self, period: Days) -> bool:
+        return any(span.holds(period) for span in self.near(period.end))
+
     def near(self, day: date) -> list[Days]:
         """Its spans, with a missing year taken from `day`."""
         if not self.yearless:
@@ -83,8 +96,8 @@ def _moved(span: Days, years: int) -> Days:
     return Days(move(span.start), move(span.end))
 
 
-_MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_MONTHS = [name.lower() for name in MONTH_NAMES]
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _FULL_MONTH = "|".join(month for month in _MONTHS if month != "may")
 _SHORT_MONTH = "|".join(f"{month[:3].title()}|{month[:3].upper()}" for month in _MONTHS)

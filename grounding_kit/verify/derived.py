@@ -6,12 +6,13 @@ from decimal import Decimal
 from itertools import islice
 
 from grounding_kit.verify import units, words
-from grounding_kit.verify.binding import about, steps_back
+from grounding_kit.verify.binding import about
 from grounding_kit.verify.dates import Days
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.mentions import Period
 from grounding_kit.verify.subjects import Subject
+from grounding_kit.verify.timing import steps_back
 
 _MOST_PAIRS = 8
 
@@ -28,7 +29,7 @@ def each(subject: Subject) -> list[Subject]:
         alike = [
             other
             for other in subject.groups
-            if other.dimensions & group.dimensions or not other.keys and not group.keys
+            if other.dimensions & group.dimensions or (not other.keys and not group.keys)
         ]
         if len({other.keys or other.name for other in alike}) > 1:
             shared = tuple(other for other in subject.groups if other not in alike)

@@ -8,12 +8,15 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from grounding_kit.errors import LimitExceeded
 from grounding_kit.verify import words
 from grounding_kit.verify.amounts import scan_amounts
 from grounding_kit.verify.dates import DAYS_IN, Days, read_day, scan_dates
-from grounding_kit.verify.facts import MAX_DEPTH, Fact, Key, read_facts
+from grounding_kit.verify.facts import Fact, Key
+from grounding_kit.verify.payloads import MAX_DEPTH, read_facts
 from grounding_kit.verify.plain import LINK, SENTENCE_END
 
+MAX_COMPARISONS = 2_000_000
 _MAX_PHRASE_WORDS = 80
 _BLANK_NAMES = ("blank", "unknown", "unassigned", "unspecified")
 _ECHOES = ("arguments", "suggestions", "sql", "model_written_code")
@@ -45,6 +48,8 @@ class Evidence:
         self.spellings: dict[Key, str] = {}
         for fact in self.facts:
             self._index(fact)
+        self.series = dict(self.series)
+        self._steps = 0
         self._by_size = sorted(self.facts, key=_size)
         self.years = {year for year, _ in self.by_month}
         self.units = {fact.unit for fact in self.facts if fact.unit}
@@ -66,6 +71,14 @@ class Evidence:
                 self.by_label[key].append(fact)
                 self.dimensions[key].add(dimension)
                 self.spellings[key] = label
+
+    def counted(self, facts: Iterable[Fact]) -> Iterator[Fact]:
+        """The facts, within a budget for the whole text, so that no input makes the time grow as a product."""
+        for fact in facts:
+            self._steps += 1
+            if self._steps > MAX_COMPARISONS + 20 * len(self.facts):
+                raise LimitExceeded("Too many claims each range over a large payload. Check the text in parts.")
+            yield fact
 
     def sized(self, low: Decimal, high: Decimal) -> range:
         """The places, for `at`, of the facts whose magnitude is within the bounds."""
@@ -125,16 +138,14 @@ class Evidence:
     def wider(self, fact: Fact) -> list[Fact]:
         """The totals that a row's or a filtered figure is part of."""
         scope, groups = fact.scope, self.kin(fact)[1]
+
+        def holds(total: Fact) -> bool:
+            if scope.in_row and total.scope.payload == scope.payload:
+                return True
+            return self.kin(total)[1] < groups and total.scope.period == scope.period
+
         return [
-            total
-            for total in self._totals.get(fact.names, [])
-            if total.scope.prior == scope.prior
-            and (
-                self.kin(total)[1] < groups
-                and total.scope.period == scope.period
-                or scope.in_row
-                and total.scope.payload == scope.payload
-            )
+            total for total in self._totals.get(fact.names, []) if total.scope.prior == scope.prior and holds(total)
         ]
 
     def rivals(self, fact: Fact) -> list[Fact]:
@@ -150,7 +161,7 @@ class Evidence:
         """Averages and distinct counts do not: their rows come to more than the whole."""
         rows = self.series[fact.series]
         if (key := ("sum", fact.series)) not in self.resolved:
-            added = sum(row.value for row in rows)
+            added = sum((row.value for row in rows), Decimal(0))
             self.resolved[key] = [
                 total for total in self.wider(fact) if abs(added) <= abs(total.value) * Decimal("1.0001")
             ]
@@ -265,6 +276,10 @@ class Evidence:
             if fact.unit in DAYS_IN:
                 found[fact.scope.payload].append(int(fact.value * DAYS_IN[fact.unit]))
         return found
+
+    @cached_property
+    def has_metrics(self) -> bool:
+        return any(fact.scope.metric for fact in self.headlines)
 
     @cached_property
     def has_filters(self) -> bool:

@@ -10,8 +10,8 @@ from grounding_kit.verify import words
 from grounding_kit.verify.check import Reader, indexed
 from grounding_kit.verify.dates import read_day
 from grounding_kit.verify.evidence import Evidence
-from grounding_kit.verify.facts import MAX_DEPTH, number, period_named
 from grounding_kit.verify.mentions import Group, Period, group_of
+from grounding_kit.verify.payloads import MAX_DEPTH, number, period_named
 from grounding_kit.verify.subjects import Subject
 from grounding_kit.verify.units import CURRENCY_CODES
 from grounding_kit.verify.verdict import Claim, Verdict

@@ -1,7 +1,7 @@
-"""Claims that state an amount."""
+"""The fact behind an amount, or the reason that there is none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import chain
@@ -13,24 +13,11 @@ from grounding_kit.verify.clauses import Clause
 from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
-from grounding_kit.verify.mentions import Mention
-from grounding_kit.verify.subjects import Statement, Subject
+from grounding_kit.verify.subjects import Subject
+from grounding_kit.verify.wording import Figure
 
-_REACHES = frozenset("to reach reached reaching hit hitting totalled totaled totalling totaling".split())
-_CONTINUATIONS = ("open", "to", "comma", "and")
-
-
-@dataclass(frozen=True)
-class Figure:
-    """An amount as its clause tells it."""
-
-    amount: Amount
-    as_level: bool = True
-    as_change: bool = False
-    move: Cue | None = None
-    is_loss: bool = False
-    noun: str = ""
-    """The words after it, which for a count say what is counted."""
+Matched = Mapping[Clause, Fact]
+"""The fact that each clause's amount was found to be."""
 
 
 @dataclass(frozen=True)
@@ -38,128 +25,47 @@ class Finding:
     fact: Fact | None = None
     reason: str | None = None
 
-
-def read_figure(amount: Amount, statement: Statement, header: Clause | None, text: str) -> Figure:
-    clause = statement.clause
-    place = next(place for place, mention in enumerate(clause.mentions) if mention.what is amount)
-    before, after = clause.mentions[:place], clause.mentions[place + 1 : place + 4]
-    level, change, move = _role(amount, before, after, text)
-    if move is None and not change:
-        level, change, move = _inherited_role(amount, statement, header, before)
-    is_loss = any(
-        mention.kind == "loss" or {"loss"} & set(words.stems(mention.text))
-        for mention in [*before[-5:], *after[:2], *(header.mentions if header else ())]
-    )
-    is_loss = is_loss or (amount.unit != units.PERCENT and not change and speaks_of_loss(statement))
-    move = move and mirrored(move, statement)
-    if not change and (
-        verb := next((mention for mention in before if mention.word == "lost" or mention.kind == "add"), None)
-    ):
-        change, move = True, Cue("move", 1 if verb.kind == "add" else -1)
-    return Figure(amount, level, change, move, is_loss, " ".join(text[amount.end : amount.end + 40].split()[:2]))
-
-
-def speaks_of_loss(statement: Statement) -> bool:
-    """Whether the text says "loss" for what the evidence keeps as a negative profit."""
-    measures = statement.readings[0].measures
-    return any("loss" in words.stems(measure.name) and "loss" not in measure.meanings[-1] for measure in measures)
-
-
-def mirrored(move: Cue, statement: Statement) -> Cue:
-    """A loss that grows is a profit that falls."""
-    return replace(move, sense=-move.sense) if speaks_of_loss(statement) and not move.valued else move
-
-
-def _moving(mentions: list[Mention]) -> Cue | None:
-    cues = [
-        mention.what for mention in mentions if isinstance(mention.what, Cue) and mention.kind in ("move", "change")
-    ]
-    return next((cue for cue in reversed(cues) if cue.kind == "move"), cues[-1] if cues else None)
-
-
-def _role(amount: Amount, before: list[Mention], after: list[Mention], text: str) -> tuple[bool, bool, Cue | None]:
-    """Whether it may be a level, whether it may be a change, and the word that gives its direction."""
-    lead = next(
-        (mention.word for mention in reversed(before) if mention.word not in ("a", "an", "the", "just", "only")), ""
-    )
-    if (move := _moving(before)) and move != Cue("move", 0):
-        crosses = re.search(r"(?:above|below|past) *$", text[max(0, amount.start - 8) : amount.start])
-        if lead in _REACHES or crosses or any(mention.word == "to" for mention in before[-4:]):
-            return True, False, None
-        return lead in ("at", "with") or (lead == "of" and before[-2].kind not in ("move", "change")), True, move
-    trailing = [mention for mention in after if not isinstance(mention.what, Amount)]
-    if (move := _moving(trailing)) and move != Cue("move", 0):
-        is_verb = any(
-            mention.word.endswith(("ed", "ell", "ose", "rew", "up", "down")) or mention.word in ("was", "is")
-            for mention in trailing
-        )
-        return is_verb or move.pivot, True, move
-    return True, False, None
-
-
-def _inherited_role(
-    amount: Amount, statement: Statement, header: Clause | None, before: list[Mention]
-) -> tuple[bool, bool, Cue | None]:
-    clause, head = statement.clause, statement.head
-    if (
-        any(mention.word in _REACHES for mention in before[-2:])
-        and clause.cue("move")
-        or clause.opener == "pivot"
-        or clause.opening_word == "to"
-    ):
-        return True, False, None
-    if header and (move := _moving(header.mentions)):
-        return False, True, move if move.kind == "move" else Cue("change")
-    owner = head if head and (head.clause.amounts or head.clause.cue("move", "change")) else head.head if head else None
-    if owner and clause.opener in _CONTINUATIONS and (move := _moving(owner.clause.mentions)):
-        by = clause.opening_word == "by" or any(mention.word == "by" for mention in before[-1:])
-        return not by, True, move
-    compared = statement.readings[0].against is not None and (
-        amount.unit in (units.PERCENT, units.POINTS) or header is not None
-    )
-    aside = clause.opener == "open" and amount.unit == units.PERCENT
-    return not amount.text.startswith("+") or not compared, amount.signed or compared or aside, None
+    @classmethod
+    def of(cls, fact: Fact, agrees: bool) -> "Finding":
+        return cls(fact) if agrees else cls(reason=f"The evidence has {fact}.")
 
 
 def find(figure: Figure, readings: list[Subject], evidence: Evidence) -> Finding:
-    """The fact that supports the figure under any of its readings, or else why there is none."""
+    """A payload's own figure under any of the readings comes before one that has to be worked out."""
     for subject in readings:
-        for fact in _near(figure.amount, subject, evidence):
+        for fact in evidence.counted(_near(figure.amount, subject, evidence)):
             if not _objection(figure, fact, subject, evidence):
                 return Finding(fact)
     for subject in readings:
-        if "future" not in subject.cues and (fact := _worked_out(figure, subject, evidence)):
-            return Finding(fact)
+        if "future" not in subject.cues and (worked_out := _worked_out(figure, subject, evidence)):
+            return Finding(worked_out)
     return Finding(reason=_reason(figure, readings[0], evidence))
+
+
+def find_level(figure: Figure, readings: list[Subject], evidence: Evidence) -> Finding:
+    """A level to watch is a figure of the evidence, whatever is said to cross it."""
+    crossed = figure.amount.hedge in ("over", "under")
+    level = replace(figure, amount=replace(figure.amount, hedge=None) if crossed else figure.amount, as_level=True)
+    assets = [tuple(group for group in subject.groups if group.keys) for subject in readings]
+    watched = find(level, [Subject(groups, cues=frozenset({"if"})) for groups in assets], evidence)
+    return watched if watched.fact or crossed else find(figure, readings, evidence)
 
 
 def find_range(ends: list[Figure], readings: list[Subject], evidence: Evidence) -> list[Finding]:
     """Its ends are two figures of the evidence, or one figure lies between them."""
-    found = [find(end, [subject.cued("range") for subject in readings], evidence) for end in ends]
-    if all(finding.fact for finding in found) and found[0].fact is not found[1].fact:
-        return found
-    low, high = (
+    low, high = (find(end, [subject.cued("range") for subject in readings], evidence) for end in ends)
+    if low.fact and high.fact and low.fact is not high.fact:
+        return [low, high]
+    plain = [replace(subject, cues=subject.cues - {"range"}) for subject in readings]
+    bounds = [
         replace(end, amount=replace(end.amount, hedge=hedge))
         for end, hedge in zip(ends, ("over", "under"), strict=True)
-    )
-    inside = [
-        find(end, [replace(subject, cues=subject.cues - {"range"}) for subject in readings], evidence)
-        for end in (low, high)
     ]
-    is_narrow = abs(high.amount.value) <= 2 * abs(low.amount.value)
-    if (
-        is_narrow
-        and inside[0].fact
-        and inside[1].fact
-        and inside[0].fact.value == inside[1].fact.value
-        and not inside[0].fact.scope.in_series
-    ):
-        return inside
-    return (
-        found
-        if not all(finding.fact for finding in found)
-        else [Finding(reason=f"{found[0].fact} is outside this range.")] * 2
-    )
+    above, below = (find(bound, plain, evidence).fact for bound in bounds)
+    is_narrow = abs(ends[1].amount.value) <= 2 * abs(ends[0].amount.value)
+    if is_narrow and above and below and above.value == below.value and not above.scope.in_series:
+        return [Finding(above)] * 2
+    return [Finding.of(low.fact, False)] * 2 if low.fact and high.fact else [low, high]
 
 
 def _objection(figure: Figure, fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
@@ -229,31 +135,25 @@ def _may_be_money(fact: Fact) -> bool:
 
 
 def _misstated(figure: Figure, fact: Fact) -> str | None:
-    value = _in_units_of(figure.amount, fact)
+    amount, value = figure.amount, _in_units_of(figure.amount, fact)
     if value is None:
         return "the unit differs"
-    amount = figure.amount
-    if not any(spelling.matches(abs(value).copy_sign(amount.value)) for spelling in _spellings(amount)):
+    if not any(spelling.matches(value.copy_sign(amount.value)) for spelling in _spellings(amount)):
         return "the value differs"
-    if not value or "drawdown" in fact.names:
-        return None
-    if amount.signed and (amount.value < 0) != (value < 0):
+    # A drawdown is a fall, whichever sign it is stored with.
+    return _other_sign(figure, fact) if value and "drawdown" not in fact.names else None
+
+
+def _other_sign(figure: Figure, fact: Fact) -> str | None:
+    amount, move, is_negative = figure.amount, figure.move, fact.value < 0
+    if amount.signed and (amount.value < 0) != is_negative:
         return "the sign differs"
-    if (
-        fact.is_move
-        and figure.as_change
-        and figure.move
-        and (figure.move.kind == "move" or figure.move.sense and not amount.signed)
-    ):
-        return None if direction(figure.move, fact) * value > 0 else "it moved the other way"
-    if amount.signed or (fact.role == "change" and figure.move):
-        return (
-            "it is no loss"
-            if figure.is_loss and value > 0 and fact.role == "value" and "loss" not in fact.names
-            else None
-        )
-    negative = figure.is_loss and (value < 0 or "loss" not in fact.names or "gain" in fact.names)
-    return None if negative == (value < 0) else "the sign differs"
+    if fact.is_move and figure.as_change and move and (move.kind == "move" or (move.sense and not amount.signed)):
+        return None if direction(move, fact) * fact.value > 0 else "it moved the other way"
+    if fact.role == "change" and (move or amount.signed):
+        return None
+    is_loss = figure.is_loss and (is_negative or "loss" not in fact.names or "gain" in fact.names)
+    return None if (is_loss or amount.value < 0) == is_negative else "the sign differs"
 
 
 def direction(cue: Cue, fact: Fact) -> int:
@@ -288,7 +188,9 @@ def _unranged(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
         or not mismatch(fact, replace(subject, cues=frozenset()), evidence)
     ):
         return None
-    rows = [row for line in derived.timelines(subject, evidence) for row in line] or evidence.series[fact.series]
+    rows = [row for line in derived.timelines(subject, evidence) for row in line] or evidence.series.get(
+        fact.series, [fact]
+    )
     return (
         None
         if fact.value in (min(row.value for row in rows), max(row.value for row in rows))
@@ -297,23 +199,24 @@ def _unranged(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
 
 
 def _worked_out(figure: Figure, subject: Subject, evidence: Evidence) -> Fact | None:
-    amount = figure.amount
     facts: list[Fact] = []
     if figure.as_change:
         facts += [change for pair in derived.pairs(subject, evidence) for change in derived.changes(*pair)]
-    if figure.as_level and not subject.cues & {"baseline", "prior"} or subject.periods:
+    if figure.as_level and (subject.periods or not subject.cues & {"baseline", "prior"}):
         if "average" in subject.cues:
             facts += derived.averages(subject, evidence)
-        elif figure.as_level and "every" in subject.cues:
+        elif "every" in subject.cues:
             return _true_of_all(figure, subject, evidence)
-        elif figure.as_level:
+        else:
             facts += [fact for fact in derived.combined(subject, evidence) if _is_told_whole(fact, subject, evidence)]
-            facts += derived.shares(subject, evidence) if amount.unit == units.PERCENT else ()
+            facts += derived.shares(subject, evidence) if figure.amount.unit == units.PERCENT else ()
     return next((fact for fact in facts if _holds(figure, fact)), None)
 
 
 def _is_told_whole(fact: Fact, subject: Subject, evidence: Evidence) -> bool:
-    return "added" in fact.key or not mismatch(fact, replace(subject, cues=subject.cues - {"range"}), evidence)
+    return fact.series not in evidence.series or not mismatch(
+        fact, replace(subject, cues=subject.cues - {"range"}), evidence
+    )
 
 
 def _holds(figure: Figure, fact: Fact) -> bool:

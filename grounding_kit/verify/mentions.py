@@ -13,6 +13,7 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Key
 from grounding_kit.verify.numerals import NUMBER_WORDS
 from grounding_kit.verify.plain import SENTENCE_END, blanked, is_figure_of_speech
+from grounding_kit.verify.words import word_set
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> 
         return False
     if amounts := scan_amounts(spelling):
         is_name = 1 < len(key) <= 5 and not set(key) & evidence.measure_words and key[0] not in words.PLAIN
-        bare = all(amount.unit is None and amount.scale == 1 for amount in amounts) and not amounts[0].text == spelling
+        bare = all(amount.unit is None and amount.scale == 1 for amount in amounts) and amounts[0].text != spelling
         is_code = written == spelling and spelling.isalnum() and not spelling.isdigit()
         return introduced or is_code or (is_name and bare) or (heads_line and (len(key) == 1 or ":" in after))
     if len(key) == 1 and (key[0] in words.PLAIN or key in CUES or key[0] in evidence.measure_words):
@@ -301,4 +302,4 @@ def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
 
 
 _BASES = frozenset({"net", "gross", "operating"})
-_GLUE = frozenset("of on in per to by at for and the a from total day month year week time last first".split())
+_GLUE = word_set("of on in per to by at for and the a from total day month year week time last first")

@@ -10,13 +10,14 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Key
 from grounding_kit.verify.mentions import FULL_STOP, Group, Measure, Mention, Period, group_of
 from grounding_kit.verify.numerals import SCALES
+from grounding_kit.verify.words import word_set
 
 _NOTHING = Mention(0, 0, "", FULL_STOP)
-PREPOSITIONS = frozenset("in for at from on among of within across to by per".split())
-DETERMINERS = frozenset("the our your its their a an".split())
-_VERBS = frozenset("was were is are came stood reached totalled totaled hit had has made sold averaged : s".split())
+PREPOSITIONS = word_set("in for at from on among of within across to by per")
+DETERMINERS = word_set("the our your its their a an")
+_VERBS = word_set("was were is are came stood reached totalled totaled hit had has made sold averaged : s")
 _DEPARTMENTS = frozenset({"marketing", "accounting", "shipping"})
-_ATTRIBUTIONS = frozenset("according source sources per via".split())
+_ATTRIBUTIONS = word_set("according source sources per via")
 
 
 def with_names(mentions: list[Mention], evidence: Evidence) -> list[Mention]:
@@ -73,7 +74,9 @@ def _places(adjective: str, evidence: Evidence) -> set[Key]:
 def _narrows(before: list[Mention], word: str, evidence: Evidence) -> bool:
     """As "from new customers" does, where "from orders" only says what the data is."""
     spelt = [mention.word for mention in before if mention.word not in DETERMINERS | {"all"}]
-    return "from" in spelt[-2:-1] and spelt[-1].isalpha() or ("from" in spelt[-1:] and word not in evidence.topic_words)
+    return ("from" in spelt[-2:-1] and spelt[-1].isalpha()) or (
+        "from" in spelt[-1:] and word not in evidence.topic_words
+    )
 
 
 def _is_known(word: str, evidence: Evidence) -> bool:
@@ -109,7 +112,7 @@ def _names_something(mention: Mention, before: Mention, after: Mention, earlier:
             and before.word in DETERMINERS | {"of", "from", "for"}
         )
     governor = earlier if before.word in DETERMINERS else before
-    described = before.word in ("a", "an") or mention.word.endswith("ing") and not qualifies
+    described = before.word in ("a", "an") or (mention.word.endswith("ing") and not qualifies)
     return not described and (qualifies or acts or governor.word in ("in", "for", "from", "among", "at"))
 
 

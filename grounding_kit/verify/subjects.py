@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.clauses import Clause
+from grounding_kit.verify.facts import Key
 from grounding_kit.verify.mentions import AsOf, Group, Measure, Mention, Period
+from grounding_kit.verify.words import word_set
 
+_MOST_NAMES = 24
 _CARRIED_CUES = frozenset({"future", "maybe", "total", "wide", "range", "average", "every", "rank"})
-_QUALIFYING = frozenset("from on for in per across among excluding including before after".split())
-_CONTINUING = frozenset("at with when which where whose".split())
-_PRONOUNS = frozenset("it its they their that this".split())
+_QUALIFYING = word_set("from on for in per across among excluding including before after")
+_CONTINUING = word_set("at with when which where whose")
+_PRONOUNS = word_set("it its they their that this")
 
 
 @dataclass(frozen=True)
@@ -27,20 +30,20 @@ class Subject:
         """This subject, with what it leaves unsaid taken from the outer one."""
         taken = frozenset().union(*(group.dimensions for group in self.groups))
         kept = [
-            group
-            for group in outer.groups
-            if not (group.dimensions & taken or (self.groups and not group.keys and "label" in outer.cues))
+            group for group in outer.groups[:_MOST_NAMES] if not group.dimensions & taken and group not in self.groups
         ]
-        periods = tuple(_placed(period, outer.periods) for period in self.periods) or outer.periods
-        measures = self.measures or outer.measures
         return Subject(
-            (*self.groups, *kept)[:24],
-            periods,
-            measures,
+            (*self.groups, *kept),
+            tuple(_placed(period, outer.periods) for period in self.periods) or outer.periods,
+            self.measures or outer.measures,
             self.as_ofs or outer.as_ofs,
             self.cues,
             self.against or outer.against,
         )
+
+    @property
+    def keys(self) -> frozenset[Key]:
+        return frozenset().union(*(group.keys for group in self.groups))
 
     def cued(self, *cues: str) -> "Subject":
         return replace(self, cues=self.cues.union(cues))
@@ -87,7 +90,9 @@ class Statement:
 def own_subject(clause: Clause) -> Subject:
     periods = tuple(period for period in clause.all(Period) if not _is_comparison(period, clause))
     lags = tuple(period for period in clause.all(Period) if _is_comparison(period, clause))
-    periods = tuple(_placed(period, tuple(other for other in periods if other != period)) for period in periods[:24])
+    periods = tuple(
+        _placed(period, tuple(other for other in periods if other != period)) for period in periods[:_MOST_NAMES]
+    )
     against = Subject(periods=lags) if lags else None
     return Subject(
         tuple(clause.all(Group)), periods, _measures(clause.mentions), tuple(clause.all(AsOf)), clause.cues, against
@@ -208,8 +213,7 @@ def _readings(
         clause.opener in ("to", "open")
         or clause.opening_word == "from"
         or _continues(clause, parent.clause)
-        or not own.groups + own.periods + own.measures
-        and not parent.clause.amounts
+        or (not own.groups + own.periods + own.measures and not parent.clause.amounts)
     ):
         own = own.cued(
             *parent.readings[0].cues
@@ -236,7 +240,7 @@ def _readings(
 
 
 def _over(own: Subject, clause: Clause, base: Subject, frame: Subject, parent: Statement | None) -> Iterator[Subject]:
-    if "baseline" in own.cues and clause.opener == "pivot" and not own.measures or "prior" in own.cues:
+    if ("baseline" in own.cues and clause.opener == "pivot" and not own.measures) or "prior" in own.cues:
         base = replace(base, periods=(), as_ofs=())
     elif "baseline" in own.cues and clause.opener == "pivot":
         yield own.within(replace(base, periods=(), as_ofs=()))

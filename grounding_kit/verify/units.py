@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from grounding_kit.verify.words import word_set
+
 PERCENT = "%"
 POINTS = "points"
 TIMES = "times"
@@ -34,8 +36,8 @@ _CURRENCY_NAMES = {
     "VND": "₫",
     "UAH": "₴",
 }
-CURRENCY_CODES = frozenset(
-    [*_CURRENCY_NAMES, *"DKK ISK ZAR AED SAR CZK HUF RON IDR MYR TWD ARS CLP COP EGP KES PKR BDT".split()]
+CURRENCY_CODES = word_set("DKK ISK ZAR AED SAR CZK HUF RON IDR MYR TWD ARS CLP COP EGP KES PKR BDT").union(
+    _CURRENCY_NAMES
 )
 CURRENCY_NAMES = {name: code for code, names in _CURRENCY_NAMES.items() for name in names.split()}
 _SHARED_SIGNS = {

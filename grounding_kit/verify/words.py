@@ -23,6 +23,10 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, WORD.findall(text)))
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _set(words: str) -> frozenset[str]:
     return frozenset(stems(words))
 
