@@ -1,15 +1,26 @@
 """A metric's payload as a CSV file or a workbook. Every row says what it covers, and text stays text."""
 
 import csv
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grounding_kit.errors import ConfigError
+from grounding_kit.errors import ConfigError, DataError, Refused, SourceUnreachable
 from grounding_kit.metrics.display import BLANK
 from grounding_kit.payload import Payload, Span
+from grounding_kit.project.project import Project
+from grounding_kit.sources.files import find_files
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def refuse_sources(project: Project, path: Path) -> None:
+    for name, source in project.config.sources.items():
+        with suppress(SourceUnreachable, ConfigError, DataError):
+            files = find_files(project.environment.expand(source.location), project.context)
+            if path.exists() and any(map(path.samefile, files)):
+                raise Refused(f"{path} is the source {name}, which is never changed. Name another file.")
 
 
 def write_table(payload: Payload, path: Path) -> None:

@@ -56,8 +56,9 @@ def command(
     opened = Project.open(project)
     payload = opened.metrics.query(query, today=today, explain=explain)
     if output and payload.status == "ok":
-        from grounding_kit.cli.export import write_table
+        from grounding_kit.cli.export import refuse_sources, write_table
 
+        refuse_sources(opened, output)
         write_table(payload, output)
         tell(f"Wrote {output}")
     if as_json:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import takewhile
 from typing import Literal
 
 from grounding_kit.errors import QueryError
@@ -85,11 +86,9 @@ def counterparts(
     if not buckets:
         return []
     before_data = len(frame.units(Period(frame.closed(pair.current).start, buckets[0].start), grain)) - 1
-    others = frame.units(frame.closed(pair.baseline), grain)[max(before_data, 0) :]
-    return [
-        other.until(pair_up(bucket, other, frame, is_level).baseline.end)
-        for bucket, other in zip(buckets, others, strict=False)
-    ]
+    others = frame.units(frame.closed(frame.meant(against, is_level)), grain)[max(before_data, 0) :]
+    pairs = [(bucket, pair_up(bucket, other, frame, is_level)) for bucket, other in zip(buckets, others, strict=False)]
+    return [match.baseline for _, match in takewhile(lambda each: each[1].current.end == each[0].end, pairs)]
 
 
 def _counterpart(bucket: Period, unit: Period, against: str, frame: Frame, is_level: bool) -> Period:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from grounding_kit.errors import ConfigError
-from grounding_kit.metrics.definitions import Definitions, Described, Dimension, Metric
+from grounding_kit.metrics.definitions import Definitions, Described, Dimension, Metric, Misdefined
 from grounding_kit.metrics.formulas import Formula, Operation, names_in, walk
 from grounding_kit.metrics.query import NoFigure
 from grounding_kit.metrics.words import name_key, nearest
@@ -107,7 +106,9 @@ class Recipe:
         left, right = self._unit_of(formula.left), self._unit_of(formula.right)
         if formula.operator in "+-":
             if left != right and _is_currency(left) and _is_currency(right):
-                raise ConfigError(f"metrics.{self.name}.expr adds amounts in {left} and {right}. Convert one first.")
+                raise Misdefined(
+                    ["metrics", self.name, "expr"], f"it adds amounts in {left} and {right}. Convert one first."
+                )
             return left if left == right else None
         per_count = isinstance(formula.right, str) and self.inputs[formula.right].definition.agg in COUNTS
         return left if formula.operator == "/" and per_count and _is_currency(left) else None

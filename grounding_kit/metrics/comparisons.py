@@ -31,7 +31,7 @@ class Comparer:
         try:
             self._frame.require_rows(baseline, self._recipe.is_level)
             if not self._recipe.is_level:
-                self._frame.require_finished_row(self.pair.current)
+                self._frame.require_finished(self.pair.current)
             reading = reader.read((baseline.start, baseline.end), (), () if main.buckets else grouping.dimensions)
             groups = Series(reading, self._frame)
             self._state_change(main.reading.figure(), reading.figure())

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
+from grounding_kit.errors import ConfigError
 from grounding_kit.metrics.formulas import Formula, Operation, names_in, parse_formula
 from grounding_kit.metrics.words import MONTH_NAMES, name_key
 from grounding_kit.settings import Misplaced, Place, Settings, did_you_mean
@@ -20,6 +21,14 @@ Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 
 MAX_NESTING = 20
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 7 * 24, "month": 31 * 24, "year": 366 * 24}
+
+
+class Misdefined(ConfigError):
+    """A mistake in the definitions that shows only once a metric is worked out."""
+
+    def __init__(self, place: Place, problem: str, *, reason: str | None = None) -> None:
+        super().__init__(f"{'.'.join(map(str, place))}: {problem}", reason=reason)
+        self.place = place
 
 
 def duration(text: str) -> timedelta:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import sqlglot
 from sqlglot import exp
 
-from grounding_kit.errors import ConfigError
+from grounding_kit.metrics.definitions import Misdefined
 from grounding_kit.metrics.tables import NUMERIC, Column, Table
+from grounding_kit.settings import Place
 
 MAX_LENGTH = 5000
 _NOT_OF_A_ROW = (exp.Query, exp.AggFunc, exp.Window, exp.Placeholder, exp.Parameter, exp.Star, exp.Alias)
@@ -20,17 +21,17 @@ class Expression:
     """For each added term that uses only lookup tables, their names."""
 
 
-def parse_row_sql(text: str, setting: str) -> exp.Expr:
+def parse_row_sql(text: str, setting: Place) -> exp.Expr:
     if len(text) > MAX_LENGTH:
-        raise ConfigError(f"{setting}: it is over {MAX_LENGTH} characters long. Move it into a view.")
+        raise Misdefined(setting, f"it is over {MAX_LENGTH} characters long. Move it into a view.")
     try:
         tree = sqlglot.parse_one(text, read="duckdb")
     except (sqlglot.errors.SqlglotError, RecursionError):
-        raise ConfigError(
-            f'{setting}: {text!r} is not valid SQL. Put double quotes round a name with spaces, as in "Unit price".'
+        raise Misdefined(
+            setting, f'{text!r} is not valid SQL. Put double quotes round a name with spaces, as in "Unit price".'
         ) from None
     if not isinstance(tree, exp.Condition) or tree.find(*_NOT_OF_A_ROW):
-        raise ConfigError(f"{setting}: {text!r} must be an expression over one row, with no aggregate or subquery.")
+        raise Misdefined(setting, f"{text!r} must be an expression over one row, with no aggregate or subquery.")
     return tree
 
 
@@ -38,14 +39,14 @@ def column_name(node: exp.Column) -> str:
     return ".".join(part.name for part in node.parts)
 
 
-def compile_expression(text: str, table: Table, setting: str) -> Expression:
+def compile_expression(text: str, table: Table, setting: Place) -> Expression:
     root = exp.Paren(this=parse_row_sql(text, setting))
     columns = {name: table.column(name, setting) for name in map(column_name, root.find_all(exp.Column))}
     term_joins = [_only_joins([columns[column_name(c)] for c in term.find_all(exp.Column)]) for term in _terms(root)]
     for node in list(root.find_all(exp.Column)):
         column = columns[column_name(node)]
         if column.type == "text" and isinstance(node.parent, exp.Add | exp.Sub | exp.Mul | exp.Div):
-            raise ConfigError(f"{setting}: {column_name(node)!r} holds text, not numbers.")
+            raise Misdefined(setting, f"{column_name(node)!r} holds text, not numbers.")
         numeric = column.type in NUMERIC or isinstance(node.parent, exp.Is)
         node.replace(exp.Var(this=table.filled(column) if numeric else _compared(table, column, node)))
     if table.dialect.name == "duckdb":

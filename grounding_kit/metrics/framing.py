@@ -48,7 +48,7 @@ class Frame:
         return Period(period.start if period.start > date.min else min(self.first, end), end)
 
     def is_partial(self, period: Period) -> bool:
-        return self.last < period.end < date.max and period.moment != "now"
+        return (self.last < period.end < date.max or self._ends_with_day_under_way(period)) and period.moment != "now"
 
     def span(self, period: Period) -> Span:
         closed = self.closed(period)
@@ -73,7 +73,8 @@ class Frame:
     def remarks(self, period: Period, is_level: bool) -> list[str]:
         notes = []
         if self.is_partial(period):
-            notes.append(f"{self.name(period)} is incomplete: the data ends on {self.last}.")
+            why = f"the data ends on {self.last}" if self.last < period.end else f"{self.today} is not over"
+            notes.append(f"{self.name(period)} is incomplete: {why}.")
         if date.min < period.start < self.first and not is_level:
             notes.append(f"{self.name(period)} starts before the data, which begins on {self.first}.")
         if self._cuts_through(period) and not is_level:
@@ -114,11 +115,16 @@ class Frame:
         is_cut = bucket.days < self.unit(bucket.start, grain).days
         return Span(start=bucket.start, end=bucket.end, partial=is_cut or self.is_partial(bucket) or None)
 
-    def require_finished_row(self, period: Period) -> None:
-        """A monthly row for the month under way holds an unknown part of it, so nothing compares with it alone."""
+    def require_finished(self, period: Period) -> None:
+        """An unknown part of one day, or of one monthly row, has no equal to be compared with."""
         start, end = self.dates.covered_by(self.last)
         if self.last == self.dates.last_regular(self.today) and start <= period.start <= self.today < end:
             raise NoFigure("undefined", f"The row for this {self.dates.grain} may hold only part of it.")
+        if period.days == 1 and self._ends_with_day_under_way(period):
+            raise NoFigure("undefined", "Part of a day cannot be set against a whole one.")
+
+    def _ends_with_day_under_way(self, period: Period) -> bool:
+        return self.dates.has_clock and self.dates.grain == "day" and self.last == self.today == period.end
 
     def _whole_units(self, start: date, end: date, grain: Grain) -> list[Period]:
         if (end - start).days > MAX_BUCKETS * SHORTEST[grain]:

@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from grounding_kit.errors import ConfigError
 from grounding_kit.metrics.catalog import COUNTS, ROW_CURRENCY, Recipe
+from grounding_kit.metrics.definitions import Misdefined
 from grounding_kit.metrics.dialects import Dialect
 from grounding_kit.metrics.tables import NUMERIC, Column, Table
 
@@ -115,7 +115,7 @@ class Measure:
             return None
         from grounding_kit.metrics.expressions import compile_expression
 
-        return compile_expression(self._metric.filter, self._table, f"metrics.{self._leaf.name}.filter").column
+        return compile_expression(self._metric.filter, self._table, ["metrics", self._leaf.name, "filter"]).column
 
     def _cell(self) -> Column:
         if self._metric.column:
@@ -124,14 +124,14 @@ class Measure:
             return Column("1", "integer")
         from grounding_kit.metrics.expressions import compile_expression
 
-        expression = compile_expression(self._metric.expr, self._table, f"metrics.{self._leaf.name}.expr")
+        expression = compile_expression(self._metric.expr, self._table, ["metrics", self._leaf.name, "expr"])
         for joins in expression.term_joins:
             self._refuse_repeats(joins, "expr")
         self._divisors = expression.divisors
         return expression.column
 
     def _plain_cell(self, written: str) -> Column:
-        setting = f"metrics.{self._leaf.name}.column"
+        setting = ["metrics", self._leaf.name, "column"]
         column = self._table.column(written, setting)
         self._refuse_repeats(column.joins, "column")
         sql = self._table.filled(column)
@@ -139,16 +139,18 @@ class Measure:
             return replace(column, sql=sql)
         if column.type == "boolean":
             return Column(f"CASE WHEN {sql} THEN 1 WHEN NOT {sql} THEN 0 END", "integer", column.joins)
-        raise ConfigError(
-            f"{setting}: {written!r} is a {column.type} column, and `{self._metric.agg}` needs numbers. "
-            "Name another column, or use `count` or `count_distinct`."
+        raise Misdefined(
+            setting,
+            f"{written!r} is a {column.type} column, and `{self._metric.agg}` needs numbers. "
+            "Name another column, or use `count` or `count_distinct`.",
         )
 
     def _refuse_repeats(self, joins: frozenset[str], key: str) -> None:
         if joins and self._metric.agg not in ("min", "max", "count_distinct"):
             name = min(joins)
-            raise ConfigError(
-                f"metrics.{self._leaf.name}.{key}: a value of {name} would be counted once for each row that repeats "
+            raise Misdefined(
+                ["metrics", self._leaf.name, key],
+                f"a value of {name} would be counted once for each row that repeats "
                 f"its key {self._table.dataset.joins[name].key}. Add {name} as a source, and define the metric there.",
                 reason="join_not_unique",
             )

@@ -90,7 +90,7 @@ class Builder:
         if not (written := self._table.dataset.time):
             return "CAST(NULL AS DATE)"
         timeline = self._rows.timeline
-        kind = self._table.column(written, "").type if self._table.has_column(written) else "integer"
+        kind = self._table.column(written, []).type if self._table.has_column(written) else "integer"
         if kind == "instant":
             in_utc = f"make_timestamp(epoch_us({timeline.key}))"
             local = in_utc if self._rows.zone is UTC else f"timezone({literal(self._rows.zone)}, {timeline.key})"

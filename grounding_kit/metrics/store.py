@@ -10,7 +10,7 @@ from typing import Any
 from grounding_kit.errors import ConfigError, GroundingError, QueryError
 from grounding_kit.metrics.catalog import ROW_CURRENCY, Catalog, match_name
 from grounding_kit.metrics.coverage import Coverage
-from grounding_kit.metrics.definitions import Definitions
+from grounding_kit.metrics.definitions import Definitions, Misdefined
 from grounding_kit.metrics.freshness import Age, age_of
 from grounding_kit.metrics.inquiry import Inquiry, Shortcuts
 from grounding_kit.metrics.layouts import SourceRows
@@ -19,7 +19,7 @@ from grounding_kit.metrics.reconcile import Reconciliation, query_for
 from grounding_kit.metrics.state import Outdated, SourceState, scoped_dimensions
 from grounding_kit.metrics.tables import Table
 from grounding_kit.payload import Payload
-from grounding_kit.settings import did_you_mean
+from grounding_kit.settings import did_you_mean, locate
 from grounding_kit.sources.adapter import Derived, Snapshot
 from grounding_kit.sources.source import Source
 from grounding_kit.sources.spec import SourceContext
@@ -59,7 +59,7 @@ class MetricStore:
             return Payload.from_error(QueryError("That period runs off the calendar."), **self._stamp(source, today))
         except Exception as error:
             readable = isinstance(error, QueryError | ConfigError) and source in self._states
-            return Payload.from_error(error, **self._stamp(source, today, read=readable))
+            return Payload.from_error(self._located(error), **self._stamp(source, today, read=readable))
 
     def describe(self, scope: Scope = _EVERYTHING, *, today: date | None = None) -> Payload:
         from grounding_kit.metrics.description import describe
@@ -68,7 +68,7 @@ class MetricStore:
             return describe(self, scope, today or self.today())
         except Exception as error:
             source = next(iter(self.definitions.sources), None)
-            return Payload.from_error(error, **self._stamp(source, self.today()))
+            return Payload.from_error(self._located(error), **self._stamp(source, self.today()))
 
     def coverage(self, source: str, *, today: date | None = None) -> Coverage:
         today = today or self.today()
@@ -149,6 +149,13 @@ class MetricStore:
         except Outdated:
             return self.state(source, fresh=True)
         return state
+
+    def _located(self, error: Exception) -> Exception:
+        """With its line, but not the folder, which is no business of a remote caller."""
+        if not isinstance(error, Misdefined):
+            return error
+        path = self.context.root / "grounding.yaml"
+        return ConfigError(f"{locate(path, error.place).replace(str(path), path.name)}: {error}", reason=error.reason)
 
     def _stamp(self, source: str | None, today: date, *, read: bool = False) -> dict[str, Any]:
         """As much of `as_of` and `data_source` as a failed query can give."""

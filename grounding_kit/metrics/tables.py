@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from grounding_kit.errors import ConfigError, DataError
-from grounding_kit.metrics.definitions import Dataset
+from grounding_kit.errors import DataError
+from grounding_kit.metrics.definitions import Dataset, Misdefined
 from grounding_kit.metrics.dialects import dialect_named
-from grounding_kit.settings import did_you_mean
+from grounding_kit.settings import Place, did_you_mean
 from grounding_kit.sources.adapter import Snapshot
 from grounding_kit.sources.names import find_column
 from grounding_kit.sources.spec import ColumnType
@@ -45,18 +45,18 @@ class Table:
     def has_column(self, written: str) -> bool:
         return self._locate(written) is not None
 
-    def column(self, written: str, setting: str) -> Column:
+    def column(self, written: str, setting: Place) -> Column:
         """`setting` is where in `grounding.yaml` it was written."""
         if written not in self._columns:
             if (found := self._locate(written)) is None:
                 joined = [f"{join}.{name}" for join in self.dataset.joins for name in self._types_of(join)]
                 advice = did_you_mean(written, [*self._types_of(None), *joined])
-                raise ConfigError(f"{setting}: {self.snapshot.label} has no column {written!r}. {advice}")
+                raise Misdefined(setting, f"{self.snapshot.label} has no column {written!r}. {advice}")
             self._columns[written] = self._column(*found)
         return self._columns[written]
 
     def dimension(self, name: str) -> Column:
-        return self.column(self.dataset.dimensions[name].column, f"sources.{self.name}.dimensions.{name}.column")
+        return self.column(self.dataset.dimensions[name].column, ["sources", self.name, "dimensions", name, "column"])
 
     def exact(self, column: Column) -> str:
         return self.dialect.text.format(column.sql) if column.type == "text" else column.sql
@@ -105,19 +105,21 @@ class Table:
         return self._types[join]
 
     def _key(self, join: str) -> Column:
-        return self.column(self.dataset.joins[join].key, f"sources.{self.name}.joins.{join}.key")
+        return self.column(self.dataset.joins[join].key, ["sources", self.name, "joins", join, "key"])
 
     def _path_to(self, join: str) -> list[str]:
         path = [join]
         while earlier := next(iter(self._key(path[0]).joins), None):
             if earlier in path:
-                raise ConfigError(f"sources.{self.name}.joins.{join}.key: it never leads back to the source's rows.")
+                raise Misdefined(
+                    ["sources", self.name, "joins", join, "key"], "it never leads back to the source's rows."
+                )
             path.insert(0, earlier)
         return path
 
     def _join(self, join: str) -> str:
         references = f"{join}.{self.dataset.joins[join].references}"
-        sides = [self._key(join), self.column(references, f"sources.{self.name}.joins.{join}.references")]
+        sides = [self._key(join), self.column(references, ["sources", self.name, "joins", join, "references"])]
         if (sides[0].type == "text") != (sides[1].type == "text"):
             sides = [Column(self.dialect.to_text.format(side.sql), "text") for side in sides]
         self._require_unique(join, sides[1].sql)

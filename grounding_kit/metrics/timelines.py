@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
-from grounding_kit.errors import ConfigError, DataError
-from grounding_kit.metrics.definitions import Grain
+from grounding_kit.errors import DataError
+from grounding_kit.metrics.definitions import Grain, Misdefined
 from grounding_kit.metrics.dialects import Dialect
 from grounding_kit.metrics.tables import NUMERIC, Column, Table
 from grounding_kit.metrics.words import fold
@@ -52,11 +52,11 @@ def dates_in(sql: str, dialect: Dialect) -> Timeline:
 
 
 def timeline_of(table: Table, written: str, zone: tzinfo) -> Timeline:
-    setting = f"sources.{table.name}.time"
+    setting = ["sources", table.name, "time"]
     names = [written] if table.has_column(written) else written.split("+")
     columns = [table.column(name.strip(), setting) for name in names]
     if len(columns) > 3 or (len(columns) > 1 and columns[0].type not in NUMERIC) or columns[0].type == "boolean":
-        raise ConfigError(f"{setting}: give a column of dates, or a column of years as in `year+month`.")
+        raise Misdefined(setting, "give a column of dates, or a column of years as in `year+month`.")
     timeline = _from_parts(table, columns, names[1]) if columns[1:] else _from_column(table, columns[0], zone)
     return replace(timeline, joins=frozenset().union(*(column.joins for column in columns)))
 
