@@ -29,7 +29,7 @@ from grounding_kit.tools.guards import (
 from grounding_kit.tools.provenance import trace_inputs
 from grounding_kit.tools.schema import Provider, Schema, definition, flatten
 from grounding_kit.tools.settings import Limits
-from grounding_kit.tools.workers import finish, in_thread, outcome
+from grounding_kit.tools.workers import finish, in_thread
 
 MAX_CALLS_AT_ONCE = 128
 """Of one tool. A call that timed out counts until it ends."""
@@ -57,12 +57,15 @@ class Toolbox:
 
     async def reply(self, name: str, arguments: Sent, caller: Caller) -> Reply:
         """As `acall`, with the payload's JSON."""
+        import asyncio
+
         with _Call(self, name, caller) as call:
             call.admit(arguments)
             if call.held.may_need_approval:
-                await outcome(in_thread(call.seek_approval))
+                await asyncio.wrap_future(in_thread(call.seek_approval))
             with suppress(TimeoutError):
-                call.reply = await outcome(call.start(), call.held.limits.seconds)
+                async with asyncio.timeout(call.held.limits.seconds):
+                    call.reply = await asyncio.wrap_future(call.start())
         return call.reply
 
     def schema(self, name: str) -> Schema:

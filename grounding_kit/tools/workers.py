@@ -4,7 +4,6 @@ import queue
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from contextvars import copy_context
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -44,25 +43,6 @@ def _do(work: Callable[[], Any], future: Future[Any], inbox: queue.SimpleQueue[_
     # Idle before the caller wakes, so that its next call finds this warm thread.
     _idle.append(inbox)
     settle()
-
-
-async def outcome(future: Future[T], seconds: float | None = None) -> T:
-    """As `asyncio.wait_for` on a wrapped future, in fewer turns of the loop."""
-    import asyncio
-
-    loop = asyncio.get_running_loop()
-    woken = asyncio.Event()
-
-    def wake(_: object) -> None:
-        with suppress(RuntimeError):  # The loop closed after the call was given up.
-            loop.call_soon_threadsafe(woken.set)
-
-    future.add_done_callback(wake)
-    timer = None if seconds is None else loop.call_later(seconds, woken.set)
-    await woken.wait()
-    if timer:
-        timer.cancel()
-    return future.result(0)
 
 
 def finish(awaitable: Awaitable[T], seconds: float) -> T:
