@@ -10,7 +10,8 @@ from grounding_kit.verify import numerals, units
 
 _HEDGES = {
     "about": "about|around|roughly|approximately|approx\\.?|circa|some|close to|near|~|≈",
-    "nearly": "nearly|almost|just under|just below|(?:just )?(?:shy|short) of|(?:a little|slightly) (?:under|less than)",
+    "nearly": "nearly|almost|just under|just below|(?:just )?(?:shy|short) of"
+    "|(?:a little|slightly) (?:under|less than)",
     "just over": "just over|just above|(?:a little|slightly) (?:over|more than)",
     "over": "(?:no|not) (?:less|fewer) than|over|above|(?:more|greater|higher) than|at least|exceed(?:ed|s|ing)?"
     "|in excess of|north of|topp(?:ed|ing)|surpass(?:ed|es|ing)|passed|crossed|upwards of|>|≥",

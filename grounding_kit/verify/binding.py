@@ -84,7 +84,7 @@ def _is_best_fit(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
 
 def _could_be(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
     """A word that no payload has may still say what an `amount` is an amount of, or a rate a rate of."""
-    said = set(words.stems(measure.name)) - evidence.measure_words
+    said = {word for word, meant in zip(words.stems(measure.name), measure.meanings, strict=False) if not meant}
     if fact.names <= words.GENERIC:
         return not (fact.unit in units.CURRENCY_CODES and said & words.COUNTS)
     if fact.unit == units.PERCENT and fact.names & words.RATES and said <= words.COUNTS:
@@ -105,7 +105,7 @@ def _other_variant(fact: Fact, subject: Subject, evidence: Evidence) -> str | No
     is_sum = fact.role == "value" and fact.names <= words.SUMMED and fact.names & words.MEASURES
     if is_sum and ("average" in cues or by_grain):
         return "the text calls it an average"
-    return "the text gives it as sold" if "flow" in cues and fact.names & {"stock", "inventory"} else None
+    return "the text gives a level as a flow" if "flow" in cues and fact.names & {"stock", "inventory"} else None
 
 
 def _keys(labels: Iterable[str]) -> set[Key]:

@@ -16,7 +16,8 @@ from grounding_kit.verify.layout import Line, Piece, read_lines
 from grounding_kit.verify.mentions import Group, Mention, read_mentions
 from grounding_kit.verify.names import with_names
 from grounding_kit.verify.plain import blanked, plain
-from grounding_kit.verify.subjects import ANYTHING, Context, Statement, Subject, read_sentence, topic
+from grounding_kit.verify.statements import Context, Statement, read_sentence, topic
+from grounding_kit.verify.subjects import ANYTHING, Subject
 from grounding_kit.verify.verdict import Claim, Verdict
 from grounding_kit.verify.wording import is_full_sentence
 
@@ -28,7 +29,8 @@ MAX_SENTENCE_WORDS = 2_000
 _SAYS_PARTIAL = re.compile(
     r"so far|to[ -]date|partial|incomplete|in progress|thus far|unfinished|provisional|running|stands|currently|"
     r"as[ _](?:of|at)|through|\b[ymq]td\b|(?:not|n't) (?:yet |a )?(?:over|complete|finished|full)|still|already|"
-    r"first (?:\w+ days|half)|data (?:to|ends|runs|stops)|days \d+ ?(?:to|[-–]) ?\d|only covers|covers only|up to|until",
+    r"first (?:\w+ days|half)|data (?:to|ends|runs|stops)|days \d+ ?(?:to|[-–]) ?\d|only covers"
+    r"|covers only|up to|until",
     re.IGNORECASE,
 )
 _RANK_COLUMN = re.compile(r" *(?:#|no\.?|rank|position) *", re.IGNORECASE)

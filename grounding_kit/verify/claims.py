@@ -13,7 +13,8 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.figures import Finding, find, find_level, find_range
 from grounding_kit.verify.mentions import AsOf, Group, Measure, Mention, Period
-from grounding_kit.verify.subjects import Statement, Subject
+from grounding_kit.verify.statements import Statement
+from grounding_kit.verify.subjects import Subject
 from grounding_kit.verify.verdict import Claim
 from grounding_kit.verify.wording import Figure
 from grounding_kit.verify.words import word_set

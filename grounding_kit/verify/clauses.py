@@ -114,110 +114,97 @@ def _as_move(mention: Mention, clause: Clause, ahead: list[Mention], compares: b
 
 
 def _opener(mention: Mention, clause: Clause, ahead: list[Mention]) -> str | None:
-    following = next((other for other in ahead if other.word not in DETERMINERS), None)
-    what = following.what if following else None
+    """How the clause that starts at this word hangs on the sentence, if one starts here."""
+    ahead = [other for other in ahead if other.word not in DETERMINERS]
     if mention.word in _JOINERS and _joins_list(mention, clause, ahead):
         return None
     if isinstance(mention.what, Cue):
-        if mention.what.pivot:
-            return "pivot"
-        if mention.word in ("led", "topped") and following and following.word == "by":
-            return "aside" if clause.mentions or clause.opener != "start" else None
-        if (
-            mention.word in ("before", "after")
-            and clause.amounts
-            and not any(isinstance(m.what, Amount) for m in ahead)
-        ):
-            return None
-        if mention.kind == "arrow":
-            return "to"
-        return mention.kind if mention.kind in ("comma", "and", "stop", "aside", "open", "close") else None
-    if mention.word in ("to", "by") and (
-        clause.opener == "pivot" or clause.amounts or (clause.opener == "close" and not clause.mentions)
-    ):
-        leads = isinstance(what, Amount) or (mention.word == "to" and clause.opening_word == "from")
-        return "to" if leads and not (isinstance(what, Amount) and _is_span(clause)) else None
-    if mention.word == "with" and clause.opener == "comma" and not clause.mentions and not isinstance(what, Amount):
+        return _cued_opener(mention, mention.what, clause, ahead)
+    following = ahead[0] if ahead else Mention(0, 0, "")
+    leads_figure = isinstance(following.what, Amount)
+    resumes = clause.opener == "pivot" or clause.amounts or (clause.opener == "close" and not clause.mentions)
+    if mention.word in ("to", "by") and resumes:
+        is_target = not _is_span(clause) if leads_figure else (clause.opening_word, mention.word) == ("from", "to")
+        return "to" if is_target else None
+    if mention.word == "with" and clause.opener == "comma" and not clause.mentions and not leads_figure:
         return "aside"
-    return "pivot" if _is_pivot(mention, clause, following, ahead) else None
+    is_pivot = _pivots_to_figure(mention, clause, following, ahead) or _pivots_to_time(
+        mention, clause, following, ahead
+    )
+    return "pivot" if is_pivot else None
+
+
+def _cued_opener(mention: Mention, cue: Cue, clause: Clause, ahead: list[Mention]) -> str | None:
+    if cue.pivot:
+        return "pivot"
+    if mention.word in ("led", "topped") and [other.word for other in ahead[:1]] == ["by"]:
+        return "aside" if clause.mentions or clause.opener != "start" else None
+    if mention.word in ("before", "after") and clause.amounts and not _has_figure(ahead):
+        return None
+    if cue.kind == "arrow":
+        return "to"
+    return cue.kind if cue.kind in ("comma", "and", "stop", "aside", "open", "close") else None
+
+
+def _has_figure(mentions: list[Mention]) -> bool:
+    return any(isinstance(mention.what, Amount) for mention in mentions)
 
 
 def _is_span(clause: Clause) -> bool:
     """As in "$1.2 to $1.3 million"."""
-    return (
-        bool(clause.amounts)
-        and clause.opener != "pivot"
-        and not clause.cue("move")
-        and isinstance(clause.mentions[-1].what, Amount)
-        and clause.amounts[-1].unit != units.TIMES
-    )
-
-
-def _is_pivot(mention: Mention, clause: Clause, following: Mention | None, ahead: list[Mention]) -> bool:
-    what = following.what if following else None
     last = clause.mentions[-1].what if clause.mentions else None
-    if isinstance(last, Amount) and last.unit == units.TIMES and mention.word in ("of", "as"):
-        return mention.word == "of" or not (following and following.word in ("much", "many", "large", "big", "high"))
+    return isinstance(last, Amount) and last.unit != units.TIMES and clause.opener != "pivot" and not clause.cue("move")
+
+
+def _pivots_to_figure(mention: Mention, clause: Clause, following: Mention, ahead: list[Mention]) -> bool:
+    """As in "from 5", "5 of the 9", "half of" and "twice as much as"."""
+    last = clause.mentions[-1].what if clause.mentions else None
     if mention.word == "as" and clause.amounts and clause.amounts[0].unit == units.TIMES:
-        return True
-    if mention.word == "from" and (isinstance(what, Amount) or (following and following.kind == "rank")):
-        return not (
-            isinstance(what, Amount)
-            and clause.amounts
-            and not clause.cue("move")
-            and what.unit != clause.amounts[0].unit
-        )
-    if mention.word == "of" and clause.amounts:
-        return (
-            any(isinstance(other.what, Amount) for other in ahead[:4] if other.word != ",")
-            and not any(other.kind in ("comma", "open", "and") for other in ahead[:3])
-            and isinstance(last, Amount)
-        )
+        return not isinstance(last, Amount) or following.word not in ("much", "many", "large", "big", "high")
+    if mention.word == "of" and isinstance(last, Amount):
+        is_broken = any(other.kind in ("comma", "open", "and") for other in ahead[:3])
+        return last.unit == units.TIMES or (_has_figure(ahead[:3]) and not is_broken)
+    if mention.word == "from" and isinstance(figure := following.what, Amount):
+        return not clause.amounts or bool(clause.cue("move")) or figure.unit == clause.amounts[0].unit
+    return mention.word == "from" and following.kind == "rank"
+
+
+def _pivots_to_time(mention: Mention, clause: Clause, following: Mention, ahead: list[Mention]) -> bool:
+    """As in "up on March", but not "up on 3 March" or "up over six months"."""
+    if mention.word not in ("from", "on", "over", "since"):
+        return False
     moves = clause.cue("move", "change") or any(
         amount.signed or amount.unit == units.TIMES for amount in clause.amounts
     )
-    if isinstance(what, Period) and mention.word in ("from", "on", "over", "since") and not what.ends:
-        spans_days = what.when.window or (mention.word == "on" and what.when.spans and what.when.spans[0].length == 1)
-        return not spans_days and bool(moves or (mention.word == "from" and any(m.word == "to" for m in ahead)))
-    return (
-        bool(moves)
-        and mention.word in ("from", "on", "over")
-        and following is not None
-        and following.kind in ("prior", "same")
-    )
+    if not isinstance(period := following.what, Period) or period.ends:
+        return bool(moves) and following.kind in ("prior", "same")
+    is_day = period.when.weekday is not None or any(span.length == 1 for span in period.when.spans)
+    if period.when.window or (mention.word == "on" and is_day):
+        return False
+    return bool(moves) or (mention.word == "from" and any(other.word == "to" for other in ahead))
 
 
 def _joins_list(joiner: Mention, clause: Clause, ahead: list[Mention]) -> bool:
     """Whether this "and" or comma stands between two things of one kind."""
     before = next((mention for mention in reversed(clause.mentions) if mention.word not in _JOINERS), None)
-    after = next((mention for mention in ahead if mention.word not in (*_JOINERS, "the", "in")), None)
+    after = next((mention for mention in ahead if mention.word not in (*_JOINERS, "in")), None)
     if not before or not after or type(before.what) is not type(after.what):
         return False
     rest = ahead[ahead.index(after) + 1 :]
     if isinstance(before.what, Amount) and isinstance(after.what, Amount):
-        has_own_subject = (
-            len(rest) > 1 and rest[0].word in PREPOSITIONS and not any(m.word == "respectively" for m in rest)
-        )
-        alike = before.what.unit == after.what.unit and joiner.word != "or"
-        return alike and (
-            bool(clause.cue("range")) or not has_own_subject or len(clause.all(Period) + clause.all(Group)) > 2
-        )
+        return before.what.unit == after.what.unit and joiner.word != "or" and not _names_its_own(clause, rest)
     if not isinstance(before.what, Group | Period | Measure) or joiner.word in "-–":
         return False
-    if (
-        joiner.word == ","
-        and not (rest and rest[0].word in _JOINERS)
-        and clause.mentions[-2:-1] != []
-        and clause.mentions[-2].word != ","
-    ):
-        return False
-    return (
-        not (
-            clause.amounts
-            and any(isinstance(mention.what, Amount) or mention.kind in ("move", "rank") for mention in rest[:4])
-        )
-        or len(clause.amounts) > 1
-    )
+    in_series = any(mention.word in _JOINERS for mention in rest[:1]) or clause.word_before(before) in ("", ",")
+    starts_claim = _has_figure(rest[:4]) or any(mention.kind in ("move", "rank") for mention in rest[:4])
+    return (joiner.word != "," or in_series) and not (len(clause.amounts) == 1 and starts_claim)
+
+
+def _names_its_own(clause: Clause, rest: list[Mention]) -> bool:
+    """In "5 and 6 in March", the second figure has a subject to itself."""
+    is_paired = clause.cue("range") or any(mention.word == "respectively" for mention in rest)
+    is_listed = len(clause.all(Period)) + len(clause.all(Group)) > 2
+    return len(rest) > 1 and rest[0].word in PREPOSITIONS and not is_paired and not is_listed
 
 
 def _continues_list(clause: Clause) -> bool:

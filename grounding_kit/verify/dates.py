@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -71,9 +71,6 @@ class When:
             return list(self.spans)
         years = [year for year in (day.year, day.year - 1) if 1 < year < 9999]
         return [_moved(span, year - ANY_YEAR) for span in self.spans for year in years]
-
-    def in_year(self, year: int) -> "When":
-        return replace(self, spans=tuple(_moved(span, year - span.end.year) for span in self.spans))
 
 
 class DateMention(NamedTuple):
@@ -224,7 +221,8 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (rf"(?P<number>{'|'.join(_ORDINALS)})[ -](?P<part>quarter|half)YEAR?", _part_of_year),
     (r"(?:first|same) COUNT (?P<unit>day|week)s (?:of|in) MONTHYEAR?", _days),
     (
-        r"(?:(?:in|over) the )?(?:COUNT )?UNITs? (?:end(?:ed|ing)|(?<=s )to|(?<=week )(?P<opening>of|starting|beginning|commencing)) "
+        r"(?:(?:in|over) the )?(?:COUNT )?UNITs? (?:end(?:ed|ing)|(?<=s )to|(?<=week )"
+        r"(?P<opening>of|starting|beginning|commencing)) "
         r"(?:DAY )?MONTH(?: (?P<last>[0-3]?\d)\b)?YEAR?",
         _ending,
     ),

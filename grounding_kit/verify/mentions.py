@@ -76,12 +76,15 @@ _TOKEN = re.compile(
 )
 _AS_OF = re.compile(
     r"\b(?:(?:as[ _-](?:of|at)|updated|refreshed|dated)(?: on| the close on| date)?(?: is| was)?"
-    r"|(?P<through>through|thru|until|up to|(?:data|figures|current|runs?|ends?|ending|month|year) (?:to|on)))[ :=\"]*(?:the )?$",
+    r"|(?P<through>through|thru|until|up to|(?:data|figures|current|runs?|ends?|ending|month|year) (?:to|on)))"
+    r"[ :=\"]*(?:the )?$",
     re.IGNORECASE,
 )
 _RATIO = re.compile(
-    rf"\b(?:(?P<multiple>{'|'.join(MULTIPLES)})(?![- ](?:digit|check|count))|(?<!first )(?<!second )(?<!the )(?<!and )(?<!and a )(?:a |one[ -])?half(?![ -](?:a |year))"
-    rf"|(?P<count>a|one|two|three|four)[ -](?P<part>{'|'.join(FRACTIONS)})s?(?! of a | ago| earlier| of (?:growth|decline)))\b",
+    rf"\b(?:(?P<multiple>{'|'.join(MULTIPLES)})(?![- ](?:digit|check|count))"
+    r"|(?<!first )(?<!second )(?<!the )(?<!and )(?<!and a )(?:a |one[ -])?half(?![ -](?:a |year))"
+    rf"|(?P<count>a|one|two|three|four)[ -](?P<part>{'|'.join(FRACTIONS)})s?"
+    r"(?! of a | ago| earlier| of (?:growth|decline)))\b",
     re.IGNORECASE,
 )
 _TERM = re.compile(
@@ -191,7 +194,7 @@ def _terms(text: str, evidence: Evidence) -> Iterator[Mention]:
         yield Mention(
             *found.span(),
             found[0],
-            replace(CUES[end,], place=-(NUMBER_WORDS.get(few) or int(few.replace("zero", "0")))),
+            replace(CUES[end,], place=-(int(few) if few.isdigit() else NUMBER_WORDS[few])),
         )
 
 
@@ -294,7 +297,7 @@ def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
         forms = forms or {word[:-1], word[:-2], word[:-3]} & evidence.measure_words - words.GENERIC
     if meanings := (forms - _GLUE or words.family(word)) & evidence.measure_words:
         return Measure(mention.text, (frozenset(meanings),))
-    if word in _BASES and _BASES & evidence.measure_words:
+    if (word in _BASES and _BASES & evidence.measure_words) or (word == "opened" and evidence.tickers):
         return Measure(mention.text, (frozenset(),))
     if word == mention.word and word in evidence.topic_words:
         return None

@@ -73,10 +73,8 @@ def _places(adjective: str, evidence: Evidence) -> set[Key]:
 
 def _narrows(before: list[Mention], word: str, evidence: Evidence) -> bool:
     """As "from new customers" does, where "from orders" only says what the data is."""
-    spelt = [mention.word for mention in before if mention.word not in DETERMINERS | {"all"}]
-    return ("from" in spelt[-2:-1] and spelt[-1].isalpha()) or (
-        "from" in spelt[-1:] and word not in evidence.topic_words
-    )
+    spelt = ["", "", *(mention.word for mention in before if mention.word not in DETERMINERS | {"all"})]
+    return word not in evidence.topic_words if spelt[-1] == "from" else spelt[-2] == "from" and spelt[-1].isalpha()
 
 
 def _is_known(word: str, evidence: Evidence) -> bool:

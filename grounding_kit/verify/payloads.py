@@ -264,6 +264,8 @@ def _fact(key: str, value: Decimal, siblings: Mapping[str, Any], scope: Scope, n
         named = words.name_words(" ".join(map(str, _listed(siblings.get("by") or "group"))))
     elif not named & words.MEASURES or not scope.metric or role != "value":
         named |= names
+    if own == {"price"}:
+        named |= {"close"}
     if own & MOVES or "close" in own or (role == "change" and not named and "price" in siblings):
         named |= {"price"}
     return Fact(

@@ -14,7 +14,9 @@ LINK = re.compile(
     r"(?:com|org|net|io|gov|edu|news|info|example|co|uk|csv|tsv|xlsx?|ods|db|sqlite3?|duckdb|parquet|json)\b"
     r"(?:/[^\s<>()\[\]\"|]*[^\s<>()\[\]\"|.,;:!?'])?"
 )
-SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!pprox)(?<!\b[A-Z])(?<!\bNo)[.!?]+[\"')]* +(?![a-z]{2})")
+SENTENCE_END = re.compile(
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!pprox)(?<!prev)(?<!excl)(?<!\b[A-Z])(?<!\bNo)[.!?]+[\"')]* +(?![a-z]{2})"
+)
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\t\r*`−‑’‘“”％", "       --''\"\"%", "")
 _INVISIBLE = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])|</?[a-z]{1,6} ?/?>|\\(?=[$|_.#-])|\[\^?\d{1,2}\]")
 

@@ -13,7 +13,8 @@ from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.figures import Finding, Matched, direction
 from grounding_kit.verify.mentions import Group, Period
-from grounding_kit.verify.subjects import Statement, Subject
+from grounding_kit.verify.statements import Statement
+from grounding_kit.verify.subjects import Subject
 
 _KINDS = words.name_words("product region store channel category country department")
 _TIME_WORDS = words.name_words("day week month quarter year peak peaked peaking bottomed high low close")
@@ -85,7 +86,7 @@ def _places(fact: Fact, cue: Cue, subject: Subject, clause: Clause, evidence: Ev
         return []
     if "ever" in clause.cues and not fact.scope.in_row:
         return []
-    if move := clause.meaning("move", "change"):
+    if (move := clause.meaning("move", "change")) and not move.pivot:
         return _places_by_change(fact, peers, move.sense, cue.sense, evidence)
     return [1 + sum(peer.value * sense > fact.value * sense for peer in peers)]
 

@@ -13,7 +13,8 @@ from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.figures import Finding, Matched, direction
-from grounding_kit.verify.subjects import Statement, Subject
+from grounding_kit.verify.statements import Statement
+from grounding_kit.verify.subjects import Subject
 
 FLAT_PERCENT = 2
 _NO_COMPARISON = Finding(reason="No payload makes this comparison.")

@@ -9,7 +9,7 @@ from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.clauses import Clause
 from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.mentions import Mention
-from grounding_kit.verify.subjects import Statement
+from grounding_kit.verify.statements import Statement
 from grounding_kit.verify.words import word_set
 
 _REACHES = word_set("to reach reached reaching hit hitting totalled totaled totalling totaling")

@@ -73,6 +73,7 @@ _FAMILIES = [
         "revenue sales sold",
         "orders transactions purchases sales",
         "profit earnings income loss pnl profitable unprofitable",
+        "profitable margin",
         "gain loss pnl profit",
         "cost costs spend spending spent expenses expenditure bill charges outlay opex",
         "price close closing closed quote trading trades traded",
@@ -148,34 +149,35 @@ PLAIN = _set(
     down out off upon toward towards versus vs behind ahead beyond along alongside near next last first second third
     fourth fifth final latest recent current present prior previous earlier later early late mid new old past future
     is are was were be been being am has have had having do does did done will would shall should can could may might
-    must s t d ll re ve m isn aren wasn weren hasn haven hadn doesn don didn won cannot let
-    come came go goes went gone get got give gave given take took taken make made bring brought see saw seen show shown
-    stand stood sit sat run ran hold held keep kept put set hit sell sold buy bought paid say said tell told find found
-    know known think mean meant look seem appear remain stay reach record report post book log total generate earn
-    deliver contribute account represent add include exclude cover end start begin began finish land work use need want
-    ask note please check try compare rank follow move lead led leave left lost lose rose fell grew achieve produce
-    average amount equal register handle receive process serve carry pull clock manage mark reflect indicate suggest
-    drive drove driven offset split break sum round base bear trade close open sent send ship stands according
-    figure number value count level rate ratio percent percentage point share portion part proportion result outcome
-    data dataset source file table row column sheet database system query tool payload evidence information metric
-    measure answer question summary overview snapshot breakdown detail highlight takeaway key insight finding headline
-    analysis review update status performance performer trend comparison change difference gap delta variance movement
-    picture story context background commentary conclusion recap bottom top line short brief briefing quick glance tl dr
-    caveat warning important disclaimer outlook risk verdict recommendation action observation driver contributor
-    contribution rest remainder remaining whole entire full complete partial incomplete overall altogether combined
-    together aggregate cumulative grand subtotal net gross actual absolute relative exact approx rough nominal
-    company business firm group organisation organization team global worldwide wide board book side front term basis
-    day daily week weekly month monthly quarter quarterly year yearly annual period time date window span stretch range
-    half hour minute moment session morning afternoon evening today calendar fiscal financial far ago running ongoing
-    region regional segment category product market store channel area division department country location site
-    territory type item unit one ones place position spot leader winner laggard runner tier order lot single individual
-    good bad great strong weak solid healthy modest slight small large big huge high low best worst better worse sharp
-    steep steady stable flat clear main major minor notable significant positive negative available unavailable right
-    correct true false yes sure okay ok sorry thanks unfortunately indeed well like case fact contrast addition turn
-    general particular reference course way respect regard perspective scale size mix progress news thing red black
-    live intraday spot real local dollar currency money worth terms decline increase decrease drop fall rise growth
-    peak trough dip jump gain swing pace momentum support resistance stop entry upside downside macro catalyst
-    cautious caution tactical accumulate edge condition signal advice instrument research reversal trigger history
-    usd utc ytd yoy qoq mom kpi cfo ceo fyi nb na n eod sql api csv found not ticker symbol name rank adjusted blend consolidate
+    must s t d ll re ve m isn aren wasn weren hasn haven hadn doesn don didn won cannot let come came go goes went
+    gone get got give gave given take took taken make made bring brought see saw seen show shown stand stood sit sat
+    run ran hold held keep kept put set hit sell sold buy bought paid say said tell told find found know known think
+    mean meant look seem appear remain stay reach record report post book log total generate earn deliver contribute
+    account represent add include exclude cover end start begin began finish land work use need want ask note please
+    check try compare rank follow move lead led leave left lost lose rose fell grew achieve produce average amount
+    equal register handle receive process serve carry pull clock manage mark reflect indicate suggest drive drove
+    driven offset split break sum round base bear trade close open sent send ship stands according figure number value
+    count level rate ratio percent percentage point share portion part proportion result outcome data dataset source
+    file table row column sheet database system query tool payload evidence information metric measure answer question
+    summary overview snapshot breakdown detail highlight takeaway key insight finding headline analysis review update
+    status performance performer trend comparison change difference gap delta variance movement picture story context
+    background commentary conclusion recap bottom top line short brief briefing quick glance tl dr caveat warning
+    important disclaimer outlook risk verdict recommendation action observation driver contributor contribution rest
+    remainder remaining whole entire full complete partial incomplete overall altogether combined together aggregate
+    cumulative grand subtotal net gross actual absolute relative exact approx rough nominal company business firm
+    group organisation organization team global worldwide wide board side front term basis day daily week weekly month
+    monthly quarter quarterly year yearly annual period time date window span stretch range half hour minute moment
+    session morning afternoon evening today calendar fiscal financial far ago running ongoing region regional segment
+    category product market store channel area division department country location site territory type item unit one
+    ones place position spot leader winner laggard runner tier order lot single individual good bad great strong weak
+    solid healthy modest slight small large big huge high low best worst better worse sharp steep steady stable flat
+    clear main major minor notable significant positive negative available unavailable right correct true false yes
+    sure okay ok sorry thanks unfortunately indeed well like case fact contrast addition turn general particular
+    reference course way respect regard perspective scale size mix progress news thing red black live intraday real
+    local dollar currency money worth terms decline increase decrease drop fall rise growth peak trough dip jump gain
+    swing pace momentum support resistance stop entry upside downside macro catalyst cautious caution tactical
+    accumulate edge condition signal advice instrument research reversal trigger history usd utc ytd yoy qoq mom kpi
+    cfo ceo fyi nb na n eod sql api csv ticker symbol name adjusted blend consolidate
     """
 )
+"""Words that name no group and no measure. Any other word in a name's place is taken for a name."""

@@ -1,0 +1,36 @@
+"""Statements as analysts and models write them: no false one may pass."""
+
+import pytest
+
+from grounding_kit.verify import verify
+from tests.verify.corpus import EVIDENCE, statements
+
+# True, and refused: the verifier does not follow these wordings.
+KNOWN_REFUSALS = {
+    "Customers spent $86.40 per order.",
+    "Together, the two stores took €100,185.40 online in May.",
+    "Widget is ahead of Gadget, €14,000 to €10,452.",
+}
+
+
+def misjudged(name, truth):
+    texts = [text for evidence, text, is_true in statements() if (evidence, is_true) == (name, truth)]
+    assert texts
+    return {text for text in texts if verify(text, EVIDENCE[name]).verified != truth}
+
+
+@pytest.mark.parametrize("name", EVIDENCE)
+def test_no_false_statement_passes(name):
+    assert not misjudged(name, False)
+
+
+@pytest.mark.parametrize("name", EVIDENCE)
+def test_true_statements_pass(name):
+    assert not misjudged(name, True) - KNOWN_REFUSALS
+
+
+def test_each_claim_is_placed_in_the_text_and_gives_its_fact_or_reason():
+    for name, text, _ in statements("batch2.txt"):
+        for claim in verify(text, EVIDENCE[name]).claims:
+            assert text[claim.start : claim.end] == claim.text
+            assert claim.fact if claim.supported else claim.reason
