@@ -17,8 +17,10 @@ from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.local import NO_EXTENSIONS, PRIVATE_SCHEMA, DuckDbCatalog, DuckDbEngine, fetch
 from grounding_kit.sources.names import literal
 
-FORMAT = 1
+FORMAT = 2
 """Raise it with any change to what a cache file holds, or to how cells are read."""
+LOADED = "_grounding_loaded"
+"""The typed table, until a source gives it its own name."""
 LOAD_MEMORY = "500MB"
 """Beyond this, loading spills to disk."""
 

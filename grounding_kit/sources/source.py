@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.settings import validate_settings
 from grounding_kit.sources.adapter import Derived, Engine, Snapshot, TableSource, Version
-from grounding_kit.sources.cache import Cached, Facts, Shelf, Workshop, digest
+from grounding_kit.sources.cache import LOADED, Cached, Facts, Shelf, Workshop, digest
 from grounding_kit.sources.files import StillChanging, is_remote
 from grounding_kit.sources.local import DuckDbCatalog
 from grounding_kit.sources.names import identifier, literal
@@ -167,11 +167,11 @@ class _Origin:
         try:
             if first:
                 workshop.begin(copy_of=path)
-                workshop.execute(f"ALTER TABLE loaded RENAME TO {table}")
+                workshop.execute(f"ALTER TABLE {LOADED} RENAME TO {table}")
             else:
                 copy = shutil.copyfile(path, workshop.folder / f"{digest(name)}.duckdb")
                 workshop.execute(
-                    f"ATTACH {literal(copy)} AS part; CREATE TABLE {table} AS FROM part.loaded; DETACH part"
+                    f"ATTACH {literal(copy)} AS part; CREATE TABLE {table} AS FROM part.{LOADED}; DETACH part"
                 )
         except FileNotFoundError as error:
             raise StillChanging(f"{self.label} keeps changing. Ask again when it is complete.") from error

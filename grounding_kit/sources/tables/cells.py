@@ -13,7 +13,7 @@ Kind = Literal["blank", "number", "date", "text"]
 
 _SIMPLE_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30}(e0)?)?")
 _MISSING = re.compile(
-    r"[-–—_.…/?*]*|:( [a-z]{1,2})?|x|\\n|#?n[/.]? ?[ad]\.?|#nv|null|none|nil|nan|nat|k\. ?a\.|s/?o|missing|unknown"
+    r"[-–—_.…/?*]*|:( [a-z]{1,2})?|x|\\n|#?n[/.]? ?[ad]\.?|#nv|null|none|nil|nan|nat|k\. ?a\.|s/?o|missing"
     r"|not (available|applicable)|no data|[(\[<](na|null|blank|empty|[cdsuwxz])[)\]>]"
     r"|0000-00-00( 00:00:00)?|00\.00\.0000"
 )

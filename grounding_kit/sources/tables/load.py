@@ -1,4 +1,4 @@
-"""The stages from an adapter's table to the typed table `loaded` in a cache file."""
+"""The stages from an adapter's table to the typed table in a cache file."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 
 from grounding_kit.errors import DataError
 from grounding_kit.sources.adapter import DelimitedFiles, ParquetFiles, Records, Table
-from grounding_kit.sources.cache import Facts, Workshop
+from grounding_kit.sources.cache import LOADED, Facts, Workshop
 from grounding_kit.sources.names import find_column, identifier, literal
 from grounding_kit.sources.spec import ColumnSpec, Hints, TableOptions
 from grounding_kit.sources.tables.columns import Column, Typist
@@ -48,7 +48,7 @@ class Loader:
         self._refuse_or_skip_misfits(grid, columns)
         values = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in columns.items())
         joins = " ".join(column.join for column in columns.values())
-        grid.query(f"CREATE TABLE loaded AS SELECT {values} FROM {grid.table} {joins}")
+        grid.query(f"CREATE TABLE {LOADED} AS SELECT {values} FROM {grid.table} {joins}")
         # An empty column settles nothing, so a later file may still fill it with anything.
         empty = set(grid.of_kind("blank")) - self.declared.keys()
         specs = {name: column.spec for name, column in columns.items() if name not in empty}
