@@ -64,7 +64,7 @@ def prepare(project: Project, options: RunOptions, tell: Callable[[str], None]) 
     for case in cases:
         project.catalog.require([*project.agent_spec(case.agent).tools, *case.tools], f"{path}, case {case.id}")
     arms, pinned = [contestant.arm for contestant in contestants], options.today or eval_set.today
-    setup = _digest(project, [cases, arms, pinned, options.temperature])
+    setup = _digest(project, [cases, arms, pinned, options.temperature, options.base_url])
     if unfinished := _unfinished(project, options, setup, tell):
         return unfinished, contestants
     recording = Recording()

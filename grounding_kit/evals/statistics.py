@@ -30,6 +30,16 @@ class Rate:
         half = _Z_95 * math.sqrt(passed * (total - passed) / total + square / 4) / (total + square)
         return cls(passed, total, *(abs(round(100 * x, 1)) for x in (passed / total, centre - half, centre + half)))
 
+    @property
+    def percent_text(self) -> str:
+        """Only all is 100%, and only none is 0%."""
+        rounded = round(100 * self.passed / self.total)
+        return f"{min(max(rounded, 1), 99) if 0 < self.passed < self.total else rounded}%"
+
+    @property
+    def interval_text(self) -> str:
+        return f"{math.floor(self.low or 0)}–{math.ceil(self.high or 0)}%"
+
 
 @dataclass(frozen=True)
 class Paired:

@@ -80,7 +80,7 @@ def measure(name: str, metric: Metric) -> Measure:
 
 
 def _is_plural(words: str) -> bool:
-    head = re.split(r" (?:of|per|on|in|by|for) | ?\(", words)[0]
+    head = re.split(r" (?:of|per|on|in|at|by|for) | ?\(", words)[0]
     return bool(re.search(r"[^su'i]s$", head))
 
 

@@ -106,7 +106,7 @@ def test_junit_holds_the_main_arm_and_the_thresholds(report):
 
 def test_markdown_and_json(report):
     text = report.with_name("report.md").read_text("utf-8")
-    assert "| Right | 0 | 3 |" in text
+    assert "| Answered right | 0 | 3 |" in text
     assert r"\<b\>soon\</b\>" in text
     data = json.loads(report.with_name("report.json").read_text("utf-8"))
     assert data["arms"]["tooled"]["criteria"]["right"] == {

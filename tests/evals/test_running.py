@@ -1,10 +1,12 @@
 import threading
+from datetime import date
 from itertools import count
 
 import pytest
 from pydantic_ai.exceptions import ModelHTTPError
 
 from grounding_kit import ConfigError, DataError, Project, SourceUnreachable
+from grounding_kit.evals.generate import write_eval_set
 from grounding_kit.evals.report.data import details
 from grounding_kit.evals.report.words import verdict
 from grounding_kit.evals.runner import GIVE_UP_AFTER
@@ -137,6 +139,24 @@ def test_the_same_data_saved_again_does_not(oracle):
         file.write_bytes(file.read_bytes() + b"\n")
 
     assert outcomes(Counting(oracle, at=3, then=save_again).run(), "bare") == {"right": 10}
+
+
+def test_a_database_is_evaluated_and_watched(database, tmp_path, monkeypatch):
+    columns = {"day": "date", "team": "text", "cost": "integer"}
+    rows = [(date(2024, 1, day), team, day * len(team)) for day in range(1, 20) for team in ("Ops", "Data")]
+    database.create("costs", columns, rows)
+    monkeypatch.setenv("COSTS_URL", database.url)
+    (tmp_path / "grounding.yaml").write_text(
+        "version: 1\nname: costs\nmetrics: {cost: {agg: sum, column: cost}}\nsources:\n  costs:\n"
+        "    {adapter: sql, location: '${COSTS_URL}', table: costs, time: day, dimensions: {team: {column: team}}}\n"
+    )
+    project = Project.open(tmp_path)
+    write_eval_set(project, size=3)
+    assert outcomes(Counting(Oracle(project)).run(repeats=1), "bare") == {"right": 3}
+    if not database.url.startswith("duckdb"):  # A DuckDB file takes no writer while it is being read.
+        with pytest.raises(DataError, match="changed during the run"):
+            Counting(Oracle(project), at=3, then=lambda: database.insert("costs", columns, rows[:1])).run(repeats=1)
+    project.metrics.close()
 
 
 def test_hosted_questions_are_asked_at_once(oracle):

@@ -25,7 +25,8 @@ def print_scorecard(card: Scorecard, checks: Sequence[Check], *, stderr: bool) -
         table.add_row(*row)
     console.print(f"\n{' '.join(words.verdict(card))}", style="bold")
     asked = f"{card.main.model}, each question asked {words.repeats(card)}. 95% intervals are in brackets."
-    console.print("\n".join(filter(None, [words.confidence(card), asked])), table, sep="")
+    if any(tally.effort["answers"] for tally in card.arms.values()):
+        console.print("\n".join(filter(None, [words.confidence(card), asked])), table, sep="")
     for check in checks:
         console.print(f"{'Passed' if check.passed else 'FAILED'}: {check.name}. {check.detail}")
 
@@ -41,13 +42,21 @@ def progress(arm: str, total: int) -> Iterator[Callable[[], None]]:
         task = bar.add_task(arm, total=total, left="")
 
         def advance() -> None:
-            nonlocal done, logged
+            nonlocal done, logged, started
             done, now = done + 1, time.monotonic()
-            minutes, seconds = divmod(round((now - started) / done * (total - done)), 60)
-            left = f"about {minutes}:{seconds:02} left" if done < total else "done"
+            # The first answer pays for imports and an uncached prompt, so it says little about the rest.
+            started = now if done == 1 else started
+            left = _time_left(now - started, done - 1, total - done)
             bar.update(task, completed=done, left=left)
             if not console.is_terminal and (done in (1, total) or now - logged > _LOG_EVERY_SECONDS):
                 logged = now
                 console.print(f"{arm}: {done}/{total} answers, {left}")
 
         yield advance
+
+
+def _time_left(seconds: float, timed: int, remaining: int) -> str:
+    if not (timed and remaining):
+        return "started" if remaining else "done"
+    minutes, rest = divmod(round(seconds / timed * remaining), 60)
+    return f"about {minutes}:{rest:02} left"

@@ -58,11 +58,12 @@ def verdict(card: Scorecard) -> list[str]:
     opening = f"{arm_title(card.main)}, the model"
     if total := ours.rate("right").total:
         first = f"{opening} got {ours.counts['right']:,} of {counted(total, 'question')} right and {_wrong(ours)}."
-        return [first, f"Without tools, it got {theirs.counts['right'] or 'none'} right and {_wrong(theirs)}."][
-            : 1 + bool(theirs.results)
-        ]
-    first = f"{opening} made unsupported claims on {_speculating(ours)} of {counted(len(ours.results), 'question')}."
-    return [first, f"Without tools, it did on {_speculating(theirs)}."][: 1 + bool(theirs.results)]
+        second = f"Without tools, it got {theirs.counts['right'] or 'none'} right and {_wrong(theirs)}."
+    else:
+        asked = counted(len(ours.results), "question")
+        first = f"{opening} made unsupported claims on {_speculating(ours)} of {asked}."
+        second = f"Without tools, it did on {_speculating(theirs)}."
+    return [first, second] if theirs.results else [first]
 
 
 def _wrong(tally: Tally) -> str:
@@ -108,7 +109,7 @@ def repeats(card: Scorecard) -> str:
 
 
 def rate_text(rate: Rate) -> str:
-    return f"{rate.passed}/{rate.total}  {rate.percent:.0f}% ({rate.low:.0f}–{rate.high:.0f})" if rate.total else "–"
+    return f"{rate.passed}/{rate.total}  {rate.percent_text} ({rate.interval_text})" if rate.total else "–"
 
 
 def sentence_of(response: Response, claim: Claim) -> tuple[str, str, str]:
@@ -124,7 +125,8 @@ def outcome_rows(card: Scorecard) -> Iterator[list[str]]:
     for outcome in OUTCOMES:
         counts = [tally.counts[outcome] for tally in card.arms.values()]
         if any(counts) or outcome != "ungraded":
-            yield [OUTCOME_NAMES[outcome], *map(str, counts)]
+            title = f"Answered {outcome}" if outcome in ("right", "wrong") else OUTCOME_NAMES[outcome]
+            yield [title, *map(str, counts)]
 
 
 def criterion_rows(card: Scorecard) -> Iterator[list[str]]:
