@@ -10,7 +10,7 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from grounding_kit.errors import GroundingError, SourceUnreachable
 from grounding_kit.secrets import redact
@@ -63,6 +63,11 @@ class Payload(BaseModel):
     truncated: bool | None = None
     comparison: Comparison | None = None
     notes: list[str] = []
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _as_text(cls, moment: Any) -> Any:
+        return moment.isoformat() if isinstance(moment, date) else moment
 
     @classmethod
     def not_found(cls, reason: str, message: str, **fields: Any) -> Self:

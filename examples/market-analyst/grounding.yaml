@@ -11,6 +11,11 @@ agents:
       # A question that is only a ticker, such as NVDA, ^VIX or 7203.T.
       '(?=.*[A-Z])\^?[A-Z0-9][A-Z0-9.=-]{0,11}': >-
         Is {question} a buy? Write a research note: snapshot, recent context, cautious outlook, risks, disclaimer.
+    examples:
+      Should I get into ABC?: [get_verdict: {ticker: ABC}]
+      Which did better this half, DEF or GH.L?:
+        - get_price_history: {ticker: DEF, range: 6mo}
+        - get_price_history: {ticker: GH.L, range: 6mo}
   # The same prompt with no tools, to compare against.
   bare:
     prompt: prompts/analyst.md

@@ -20,7 +20,7 @@ from grounding_kit.agent.judgement import judgement_fields
 from grounding_kit.agent.models import ModelChoice, choose_model
 from grounding_kit.agent.question.audit import Audit
 from grounding_kit.agent.render import render, render_fields
-from grounding_kit.agent.turn import METRIC_TOOL, Turn
+from grounding_kit.agent.turn import METRIC_TOOL, LeftToCode, Turn, Withheld
 from grounding_kit.errors import QueryError
 from grounding_kit.metrics.words import listed
 from grounding_kit.payload import NOT_FOUND, Payload
@@ -152,7 +152,7 @@ class Agent:
         from pydantic_ai.exceptions import ModelAPIError
 
         from grounding_kit.agent.failures import explain_failure
-        from grounding_kit.agent.loop import Loop, Withheld
+        from grounding_kit.agent.loop import Loop
 
         gate = Gate(turn, lambda: self._audit.review(turn)) if self.has_tools else None
         instructions = self._prompt.replace("{{current_date}}", turn.today.isoformat())
@@ -165,8 +165,10 @@ class Agent:
             draft = await loop.run(turn, gate)
         except ModelAPIError as error:
             raise explain_failure(error, self._model if isinstance(self._model, ModelChoice) else None) from error
-        except Withheld as withheld:
-            return self._withhold(turn, str(withheld))
+        except LeftToCode as left:
+            answer = self._from_payloads(turn, str(left) if isinstance(left, Withheld) else None)
+            loop.record(turn.question, answer.body)
+            return answer
         finally:
             self._audit.remember(turn)
         return self._deliver(turn, draft, gate)
@@ -175,7 +177,7 @@ class Agent:
         if self.embedded:
             from grounding_kit.agent.embedded.model import EmbeddedModel
 
-            return EmbeddedModel(self._runtime(), turn)
+            return EmbeddedModel(self._runtime(), turn, self._spec)
         return self._model.connect() if isinstance(self._model, ModelChoice) else self._model
 
     def _deliver(self, turn: Turn, draft: str | BaseModel, gate: Gate | None) -> Answer:
@@ -192,16 +194,17 @@ class Agent:
             answer.footer = write_footer(turn.calls, answer.evidence, remarks)
         return answer
 
-    def _withhold(self, turn: Turn, why: str) -> Answer:
+    def _from_payloads(self, turn: Turn, why_withheld: str | None) -> Answer:
         if miss := self._audit.review(turn):
             # Figures for another question than the one asked would mislead, however plainly shown.
             footer = write_footer([], turn.payloads, [])
             return Answer(f"{NOT_FOUND}: {miss}", self.model_name, footer, "code", evidence=turn.payloads)
+        withheld = f"model's answer was withheld, as {why_withheld}."
         if not turn.calls:
-            return Answer(f"{NOT_FOUND}: the model's answer was withheld, as {why}.", self.model_name, "", "code")
-        remark = f"The model's answer was withheld, as {why}. The above is the tools' own result, written out by code."
+            return Answer(f"{NOT_FOUND}: the {withheld}", self.model_name, "", "code")
+        remarks = [f"The {withheld} The above is the tools' own result, written out by code."] if why_withheld else []
         found = [payload for payload in turn.payloads if payload.status != "error"]
-        return self._written_by_code(turn, found or turn.payloads[-1:], [remark])
+        return self._written_by_code(turn, found or turn.payloads[-1:], remarks)
 
     def _written_by_code(
         self, turn: Turn, payloads: list[Payload], remarks: Iterable[str], focus: Sequence[str] = ()

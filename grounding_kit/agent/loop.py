@@ -6,7 +6,7 @@ from typing import Any
 
 import pydantic_ai
 from pydantic import BaseModel
-from pydantic_ai import ModelMessage, ModelRequest, ModelResponse, ModelRetry, RunContext, UsageLimits
+from pydantic_ai import ModelMessage, ModelRequest, ModelResponse, ModelRetry, RunContext, TextPart, UsageLimits
 from pydantic_ai.exceptions import ModelAPIError, UnexpectedModelBehavior, UsageLimitExceeded
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.models.wrapper import WrapperModel
@@ -14,7 +14,7 @@ from pydantic_ai.settings import ModelSettings
 
 from grounding_kit.agent.answer import Draft
 from grounding_kit.agent.gate import Gate
-from grounding_kit.agent.turn import MAX_CALLS, Turn
+from grounding_kit.agent.turn import MAX_CALLS, Turn, Withheld
 from grounding_kit.errors import ModelUnreachable
 
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
@@ -23,10 +23,6 @@ REQUEST_SECONDS = 300
 _INVALID_REPLY_RETRIES = 2
 # Servers that do not count tokens report a handful; no real context window is this small.
 _SMALLEST_CONTEXT = 256
-
-
-class Withheld(Exception):
-    """The model gave no answer that may be shown. The message says why, and holds none of its figures."""
 
 
 @dataclass
@@ -63,6 +59,10 @@ class Loop:
         self.history[:] = result.all_messages()
         answer: str | BaseModel = result.output
         return answer
+
+    def record(self, question: str, answer: str) -> None:
+        """For an answer that code wrote, so that a follow-up has its context."""
+        self.history += [ModelRequest.user_text_prompt(question), ModelResponse([TextPart(answer)])]
 
     def _settings(self, turn: Turn, context: RunContext[None]) -> ModelSettings:
         settings = ModelSettings(timeout=REQUEST_SECONDS)

@@ -30,6 +30,11 @@ def render(payload: Payload, focus: Collection[str] = ()) -> str:
     return "\n".join(_outline({name: value for name, value in fields.items() if name not in _IN_FOOTER}, ""))
 
 
+def reads_well(payload: Payload) -> bool:
+    """Whether `render` gives sentences for it, and not just an outline of its fields."""
+    return payload.status != "ok" or bool(payload.metric or getattr(payload, "summary", None))
+
+
 def spoken(name: str) -> str:
     return name.replace("_", " ")
 

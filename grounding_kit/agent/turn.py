@@ -15,6 +15,14 @@ LOOKING_AROUND = ("describe_metrics", "search_values", "verify_answer")
 MAX_CALLS = 32
 
 
+class LeftToCode(Exception):
+    """Code is to write the answer from the payloads."""
+
+
+class Withheld(LeftToCode):
+    """The model gave no answer that may be shown. The message says why, and holds none of its figures."""
+
+
 @dataclass
 class Turn:
     question: str

@@ -1,5 +1,9 @@
 """How an agent is declared in `grounding.yaml`."""
 
+from typing import Annotated, Any
+
+from pydantic import Field
+
 from grounding_kit.settings import Settings
 
 
@@ -20,5 +24,7 @@ class AgentSpec(Settings):
     """A pydantic model in `tools.py` that the answer must fill."""
     expand: dict[str, str] = {}
     """Shorthand: a question that fully matches a pattern becomes its text, with `{question}` filled in."""
-    max_steps: int = 8
+    examples: dict[str, list[dict[str, dict[str, Any]]]] = {}
+    """Questions with the calls that answer them, each `{tool: arguments}`. They guide the embedded model."""
+    max_steps: Annotated[int, Field(ge=1, le=100)] = 8
     """The most model requests that one question may take."""

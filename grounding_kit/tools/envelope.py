@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -38,8 +38,6 @@ def _from_fields(tool: str, result: object) -> Payload:
     if not isinstance(result, Mapping | BaseModel):
         raise _broken(tool, f"returned {type(result).__name__}, not a dict or a Payload")
     fields = dict(result)
-    if isinstance(fields.get("as_of"), date):
-        fields["as_of"] = fields["as_of"].isoformat()
     if fields.get("error"):
         fields.setdefault("status", "not_found" if str(fields["error"]).startswith(NOT_FOUND) else "error")
     try:

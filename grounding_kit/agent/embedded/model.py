@@ -22,7 +22,9 @@ from pydantic_ai.settings import ModelSettings
 
 from grounding_kit.agent.embedded.runtime import Completion, Message, Runtime
 from grounding_kit.agent.embedded.schemas import WRITTEN_BY_MODEL, calls_schema, output_schema
-from grounding_kit.agent.turn import Turn
+from grounding_kit.agent.render import reads_well
+from grounding_kit.agent.turn import LeftToCode, Turn
+from grounding_kit.project.agents import AgentSpec
 
 PROSE_TOKENS, CALL_TOKENS, OUTPUT_TOKENS = 120, 200, 500
 # The processor reads a few dozen tokens a second, so each character shown is time that the reader waits.
@@ -31,10 +33,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
 class EmbeddedModel(Model):
-    """Plans its calls in one step, and once more only if they all failed; then answers."""
+    """Plans its calls in one step, and once more only if they all failed; then answers, unless code would do it better."""
 
-    def __init__(self, runtime: Runtime, turn: Turn) -> None:
+    def __init__(self, runtime: Runtime, turn: Turn, spec: AgentSpec) -> None:
         super().__init__()
+        self._spec = spec
         self._runtime = runtime
         self._turn = turn
         self._plans = 0
@@ -58,6 +61,7 @@ class EmbeddedModel(Model):
         chat = _as_chat(messages, tools)
         if tools and self._plans < 2 and all(payload.status == "error" for payload in self._turn.payloads):
             self._plans += 1
+            chat[1:1] = self._examples()
             reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(tools, _questions(messages)))
             return self._respond(reply, list(_calls_in(reply)))
         if outputs:
@@ -65,10 +69,18 @@ class EmbeddedModel(Model):
             schema = output_schema(outputs[0].parameters_json_schema, self._turn.payloads)
             reply = self._runtime.fill(chat, temperature, OUTPUT_TOKENS, schema)
             return self._respond(reply, [ToolCallPart(outputs[0].name, reply.text)])
+        if self._turn.calls and all(map(reads_well, self._turn.payloads)):
+            raise LeftToCode
         if tools:
             chat[-1]["content"] += f"\nNow answer in one or two plain sentences, not JSON: {self._turn.question}"
         reply = self._runtime.write(chat, temperature, PROSE_TOKENS)
         return self._respond(reply, [TextPart(_whole_sentences(reply))])
+
+    def _examples(self) -> Iterator[Message]:
+        for question, calls in self._spec.examples.items():
+            if all(name in self._turn.toolbox.tools for call in calls for name in call):
+                yield {"role": "user", "content": question}
+                yield {"role": "assistant", "content": json.dumps(calls)}
 
     def _respond(self, reply: Completion, parts: Sequence[TextPart | ToolCallPart]) -> ModelResponse:
         usage = RequestUsage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
