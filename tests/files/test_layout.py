@@ -93,6 +93,10 @@ def test_limits(load):
         load("note,amount\n" + "x" * 2_100_000 + ",1\n")
 
 
+def test_short_utf8_text_is_not_taken_for_another_encoding(load):
+    assert load("shop,amount\nZoë,€3\n").rows() == [("Zoë", 3)]
+
+
 def test_the_encoding_can_be_named(load):
     assert load("shop,amount\nŁódź,1\n".encode("cp1250"), encoding="cp1250").column("shop") == ["Łódź"]
     with pytest.raises(DataError, match="--encoding"):

@@ -21,7 +21,8 @@ _OPENS_REMARK = re.compile(
 def drop_remarks(grid: Grid) -> dict[int, str]:
     """Gives the banners: rows of one text cell, which head the rows below them."""
     first, *others = grid.columns.values()
-    grid.delete(f"{_has_at_most(grid, 0)} OR ({_repeats_header(grid)})")
+    grid.delete(_has_at_most(grid, 0))
+    grid.delete(_repeats_header(grid))
     _drop_footer(grid)
     _drop_balances(grid)
     inside = grid.rows(f"{_has_at_most(grid, 1)} OR prefix({first}, '#')", f"LIMIT {_MOST_REMARKS}") if others else []

@@ -62,15 +62,9 @@ def _choose(book: Book) -> str:
         raise DataError(f"{book.label} has no visible sheet with data. Name a hidden one with --table.")
     largest, *others = sorted(sheets, key=lambda name: sheets[name][0], reverse=True)
     figures, header = sheets[largest]
-    if alike := [
-        name
-        for name in others
-        if sheets[name][0]
-        and 2 * len(sheets[name][1] & header) > len(header) > 0
-        and 4 * len(sheets[name][1] ^ header) <= len(header)
-    ]:
-        names = [name for name in sheets if name == largest or name in alike]
-        problem = f"{book.label} has the same columns on {len(names)} sheets ('*' reads all sheets as one table)."
+    if any(sheets[name][0] and 4 * len(sheets[name][1] ^ header) < len(header) for name in others):
+        names = list(sheets)
+        problem = f"{book.label} has the same columns on several sheets ('*' reads all sheets as one table)."
         raise AmbiguousData(problem, flag="--table", choices=[*names[:5], "*", *names[5:]])
     if others and sheets[others[0]][0] * _DOMINANT >= figures:
         raise AmbiguousData(f"{book.label} has data on several sheets.", flag="--table", choices=list(sheets))
