@@ -20,7 +20,7 @@ def show_payload(payload: Payload) -> None:
     if payload.status != "ok":
         show_failure(payload)
         return
-    fields = dict(payload)
+    fields = {"decimals": _shared_decimals(payload)} | dict(payload)
     typer.echo(one_line(_heading(payload)))
     if payload.value is not None:
         typer.secho(_amount(payload.value, fields), bold=True)
@@ -29,6 +29,12 @@ def show_payload(payload: Payload) -> None:
     sections = [_table(payload.rows, fields), footer(payload), str(fields.get("sql", "")).splitlines()]
     for lines in filter(None, sections):
         typer.echo("\n" + "\n".join(lines))
+
+
+def _shared_decimals(payload: Payload) -> int | None:
+    """So that a column's decimal points line up."""
+    values = [abs(row["value"]) for row in payload.rows if row["value"]]
+    return 2 if any(value % 1 for value in values) and min(values) >= 1 else None
 
 
 def show_failure(payload: Payload) -> None:

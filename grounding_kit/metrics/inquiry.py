@@ -117,7 +117,7 @@ class Inquiry:
         elif grouping.grain:
             raise self._undated()
         # A series has its gaps to fill, and a comparison needs every group. One more than is shown reveals a tie.
-        whole = buckets or self._query.compare or self._state.has_few_groups(grouping.dimensions)
+        whole = buckets or self._query.compare
         cut = None if whole else Cut(min(grouping.count or MAX_ROWS, MAX_ROWS) + 1, grouping.smallest)
         days = [(bucket.start, bucket.end) for bucket in buckets]
         return Series(reader.read((period.start, period.end), days, grouping.dimensions, cut), frame, buckets)

@@ -130,6 +130,9 @@ class Reader:
         wanted = replace(wanted, parts=[ROWS, *(part for leaf in leaves for part in parts_of(leaf, dialect))])
         if not (wanted.buckets or wanted.dimensions):
             return Cells(self._total(wanted))
+        # On a warm server it pays to learn that groups are few: an unranked statement can also confirm the coverage.
+        if cut and self._state.has_few_groups(wanted.dimensions, may_look=self._unconfirmed):
+            cut = None
         cells = self._groups(self._ranked(wanted, cut) if cut else wanted)
         if cells.group_count == len(cells.groups) and all(part.kind in MERGED_BY for part in wanted.parts):
             cells.total = merged(list(cells.groups.values()), wanted.parts)
@@ -193,15 +196,13 @@ class Reader:
         return Cells(groups=groups, group_count=rows[0][-1] if rows and selection.counted else len(rows))
 
     def _total(self, selection: Selection) -> Cell:
-        if self._unconfirmed and self._state.dates and not _needs_ranks(selection):
-            row, self._unconfirmed = self._state.total_if_unchanged(selection, self._today), False
-            self._statements.append(self._state.compile(selection))
-        else:
-            [row] = self._run(selection)
-        return dict(zip(selection.parts, row, strict=False))
+        return dict(zip(selection.parts, next(iter(self._run(selection)), ()), strict=False))
 
     def _run(self, selection: Selection) -> list[tuple[Any, ...]]:
         self._statements.append(statement := self._state.compile(selection))
+        if self._unconfirmed and self._state.dates and not (selection.order or _needs_ranks(selection)):
+            self._unconfirmed = False
+            return self._state.rows_if_unchanged(selection, self._today)
         return self._state.table.run(statement.sql, statement.parameters)
 
 

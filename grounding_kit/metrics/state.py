@@ -23,7 +23,7 @@ from grounding_kit.metrics.values import Values
 from grounding_kit.sources.adapter import Snapshot
 
 FACTS_TABLE = "_grounding_facts"
-_FEW_GROUPS = 50
+_FEW_GROUPS = 100
 SERVER_MEMORY_SECONDS = 300
 """How long the values and days of a database server are remembered, unless a query shows them to have changed."""
 
@@ -110,28 +110,23 @@ class SourceState:
         rollup = next((rollup for rollup in self._rollups if rollup.answers(selection)), None)
         return compile_selection(selection, rollup or self.rows)
 
-    def total_if_unchanged(self, selection: Selection, today: date) -> tuple[Any, ...]:
+    def rows_if_unchanged(self, selection: Selection, today: date) -> list[tuple[Any, ...]]:
         """Raises Outdated if the same scan shows the first or the latest day to differ from the one remembered."""
         if (dates := self.dates) is None or not self.table.dialect.native:
             raise Outdated
-        latest = dates.latest_by(today)
-        statement = compile_selection(
-            replace(selection, edges=(dates.days[0], latest or dates.days[-1], today)), self.rows
-        )
+        first, latest, last = dates.days[0], dates.latest_by(today), dates.days[-1]
+        statement = self.compile(replace(selection, edges=(first, latest or last, today)))
         rows = self.table.run(statement.sql, statement.parameters)
         seen = [[self.rows.timeline.day(row[at]) for row in rows if row[at] is not None] for at in (-3, -2, -1)]
-        if [min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)] != [
-            dates.days[0],
-            latest,
-            dates.days[-1],
-        ]:
+        edges = min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)
+        if edges != (first, latest, last) or len(rows) == selection.limit:
             raise Outdated
-        return next((row[:-4] for row in rows if row[-4]), ())
+        return [row[:-4] for row in rows if row[-4]]
 
     def confirm(self, today: date) -> None:
         if self.dataset.time:
             first = self.dates.days[0] if self.dates else today
-            self.total_if_unchanged(Selection([ROWS], [(first, first)]), today)
+            self.rows_if_unchanged(Selection([ROWS], [(first, first)]), today)
 
     def _own_date(self, today: date) -> tuple[date, str]:
         """The date of a table whose rows have none, and where it comes from."""
@@ -149,10 +144,12 @@ class SourceState:
             self._values[key] = Values(self.rows, dimension, scope, kept)
         return self._values[key]
 
-    def has_few_groups(self, dimensions: Sequence[str]) -> bool:
+    def has_few_groups(self, dimensions: Sequence[str], *, may_look: bool) -> bool:
         """Known to be so few that ranking them is quicker here than in the engine."""
-        kept = [self.facts.get("values", {}).get(name) for name in dimensions]
-        return all(isinstance(values, list) for values in kept) and prod(map(len, kept)) <= _FEW_GROUPS
+        kept = self.facts.get("values", {})
+        if not (may_look or all(isinstance(kept.get(name), list) for name in dimensions)):
+            return False
+        return prod(len(self.values(name).listed) for name in dimensions) <= _FEW_GROUPS
 
     def scope_filters(self, scope: Scope) -> list[Filter]:
         """A scope is a permission, so it matches letter for letter."""

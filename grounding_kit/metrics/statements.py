@@ -75,15 +75,18 @@ def compile_selection(selection: Selection, layout: Layout) -> Statement:
         keys.insert(0, _bucket(layout.timeline, selection.buckets))
     rows = layout.rows(_joins(selection, layout, aggregates))
     condition, parameters = condition_of(selection, layout)
-    if selection.edges:
-        return _with_edges(selection.edges, layout.timeline, aggregates, rows, Statement(condition, parameters))
-    source = f"FROM {rows}" + (f"\nWHERE {condition}" if condition else "")
     values = [aggregate.template.format(aggregate.argument, "", "") for aggregate in aggregates]
+    extras, grouped = ["COUNT(*) OVER ()"] * selection.counted, keys
+    if selection.edges:
+        extras, condition = _with_edges(selection.edges, layout.timeline, condition or "1 = 1")
+        grouped, parameters = [*keys, str(len(keys) + len(values) + 1)], parameters * 2
+    source = f"FROM {rows}" + (f"\nWHERE {condition}" if condition else "")
     if any(aggregate.ranked for aggregate in aggregates):
         source, keys, values = _ranked(source, keys, aggregates)
-    lines = [f"SELECT {', '.join([*keys, *values, *['COUNT(*) OVER ()'] * selection.counted])}", source]
-    if keys:
-        lines.append(f"GROUP BY {', '.join(keys)}")
+        grouped = keys
+    lines = [f"SELECT {', '.join([*keys, *values, *extras])}", source]
+    if grouped:
+        lines.append(f"GROUP BY {', '.join(grouped)}")
     if selection.order:
         size = selection.order.format(*values)
         lines.append(f"ORDER BY CASE WHEN {size} IS NULL THEN 1 ELSE 0 END, {size} DESC, {', '.join(keys)}")
@@ -179,17 +182,10 @@ def _ranked(source: str, keys: list[str], aggregates: list[Aggregate]) -> tuple[
     return f"FROM (SELECT {', '.join(inner)}\n{source}) AS ranked", [f"key_{n}" for n in range(len(keys))], values
 
 
-def _with_edges(
-    edges: tuple[date, date, date], timeline: Timeline, aggregates: list[Aggregate], rows: str, wanted: Statement
-) -> Statement:
+def _with_edges(edges: tuple[date, date, date], timeline: Timeline, condition: str) -> tuple[list[str], str]:
     """The first and latest rows ride along in the same scan, to show whether the remembered coverage still holds."""
-    key, condition = timeline.key, wanted.sql or "1 = 1"
+    key = timeline.key
     second_day, latest, tomorrow = map(timeline.bound, (edges[0] + DAY, edges[1], edges[2] + DAY))
-    columns = [aggregate.template.format(aggregate.argument) for aggregate in aggregates]
-    columns += [f"CASE WHEN {condition} THEN 1 ELSE 0 END", f"MIN({key})"]
-    columns += [f"MAX(CASE WHEN {key} < {tomorrow} THEN {key} END)", f"MAX({key})"]
-    return Statement(
-        f"SELECT {', '.join(columns)}\nFROM {rows}\nWHERE ({condition}) OR {key} < {second_day} OR {key} >= {latest}\n"
-        f"GROUP BY {len(aggregates) + 1}",
-        wanted.parameters * 2,
-    )
+    is_selected = f"CASE WHEN {condition} THEN 1 ELSE 0 END"
+    extras = [is_selected, f"MIN({key})", f"MAX(CASE WHEN {key} < {tomorrow} THEN {key} END)", f"MAX({key})"]
+    return extras, f"({condition}) OR {key} < {second_day} OR {key} >= {latest}"

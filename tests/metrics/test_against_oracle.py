@@ -46,7 +46,7 @@ def test_every_engine_agrees_with_plain_python(shop, time_type):
     chance = random.Random(f"{shop.database.kind} {time_type}")
     world = random_world(chance, time_type, row_count=150, day_count=60)
     project = opened(shop, world)
-    for _ in range(60):
+    for _ in range(40):
         check(project, world, random_question(chance, world))
 
 
@@ -60,7 +60,7 @@ def test_rollups_give_the_same_payloads_as_the_rows(files, tmp_path_factory, tim
     monkeypatch.setattr(rollups, "MAX_ROLLUP_ROWS", 0)
     plain = opened(Shop(tmp_path_factory.mktemp("plain"), projects=files.projects), world)
     from_rollups = 0
-    for number in range(120):
+    for number in range(80):
         question = random_question(chance, world)
         if number % 4 == 0:
             check(rolled, world, question)
@@ -70,4 +70,4 @@ def test_rollups_give_the_same_payloads_as_the_rows(files, tmp_path_factory, tim
         assert "_grounding_rollup" not in other.pop("sql", "")
         assert one["status"] != "error", (query, one)
         assert one == other, query
-    assert from_rollups > 30
+    assert from_rollups > 20

@@ -21,6 +21,7 @@ def test_a_warm_query_is_one_statement(shop, statements):
     ask(project, **NORTH)
     statements.clear()
     assert (value(project, **NORTH | {"period": "2025-02"}), len(statements)) == (28, 1)
+    assert (rows(project, by=["month", "region"])[1], len(statements)) == (("2025-02", "North", 28), 2)
 
 
 def test_a_new_process_finds_coverage_and_values_ready(files, statements):

@@ -1,5 +1,6 @@
 """Changes, shares, rankings and drivers."""
 
+import random
 from decimal import Decimal
 
 import pytest
@@ -118,3 +119,24 @@ def test_a_level_now_is_compared_with_the_snapshot_before(files):
 def test_a_query_that_cannot_be_read_is_an_error_with_the_sources_stamp(files, query):
     payload = ask(files.selling(TWO_MONTHS, REVENUE), **query)
     assert (payload.exit_code, payload.as_of, payload.data_source) == (2, "2025-02-28", "sales.csv")
+
+
+@pytest.mark.parametrize("calendar", [{}, {"fiscal_year_start": 2, "retail": "4-4-5", "week_start": "sunday"}])
+@pytest.mark.parametrize("step", [1, 7, 0], ids=["daily", "weekly", "monthly"])
+def test_any_period_and_comparison_gives_a_payload_whose_arithmetic_holds(files, calendar, step):
+    stamps = [day for day, in daily("2024-01-01", "2025-05-14")]
+    stamps = stamps[::step] if step else [day for day in stamps if day.day == 1]
+    metrics = REVENUE | {"stock": {"agg": "last", "column": "amount"}, "cover": {"expr": "stock / revenue"}}
+    sales = [(day, "North", 5) for day in [*stamps, None, "9999-12-31"]]
+    project, chance = files.selling(sales, metrics, calendar=calendar), random.Random(step)
+    periods = [None, "now", "ytd", "mtd", "this week", "last quarter", "since 2024-02-29", "before March", "2024"]
+    periods += ["end of April", "2024-02-29", "2023..2025", "next month", "2024-12-15..2025-03-30", "after 2026"]
+    for _ in range(120):
+        query = {"period": chance.choice(periods), "compare": chance.choice(["previous", "year ago", *periods[1:]])}
+        query |= {"by": chance.choice([[], "region", "month", ["week", "region"], "year"])}
+        payload = ask(project, metric := chance.choice(list(metrics)), today="2025-05-15", **query)
+        assert payload.status != "error", (metric, query, payload.error)
+        if payload.comparison and payload.comparison.change is not None:
+            assert payload.value - payload.comparison.value == payload.comparison.change
+        if metric == "revenue" and payload.rows:
+            assert sum(row["value"] or 0 for row in payload.rows) == payload.value, query

@@ -15,8 +15,15 @@ from grounding_kit.metrics.osi.document import Computed
 from grounding_kit.metrics.osi.mapping import Mapped, Unsupported, parsed
 
 Settings = dict[str, Any]
-_AGGREGATES = {exp.Sum: "sum", exp.Avg: "avg", exp.Min: "min", exp.Max: "max", exp.Median: "median", exp.Count: "count"}
-_OPERATORS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
+_AGGREGATES: dict[type, str] = {
+    exp.Sum: "sum",
+    exp.Avg: "avg",
+    exp.Min: "min",
+    exp.Max: "max",
+    exp.Median: "median",
+    exp.Count: "count",
+}
+_OPERATORS: dict[type, str] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _MEANING = ("source", "agg", "column", "expr", "filter", "percentile")
 
 
