@@ -1,12 +1,15 @@
 """`grounding-kit verify`."""
 
+import json
 import sys
+from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from grounding_kit.cli.options import JsonOption, TodayOption, print_json
+from grounding_kit.cli.options import JsonOption, TodayOption
 from grounding_kit.errors import ConfigError, DataError
 
 if TYPE_CHECKING:
@@ -37,17 +40,16 @@ def command(
     written = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if text == "-" else text
     verdict = verify(written, payloads, question=question, today=today)
     if as_json:
-        print_json(verdict)
+        # A verdict holds no decimals, and the payload serializer would load pydantic.
+        typer.echo(json.dumps(asdict(verdict), indent=2, ensure_ascii=False))
     else:
         _show(verdict)
     raise typer.Exit(0 if verdict.verified else 1)
 
 
 def _read_payloads(path: Path) -> list[dict[str, Any]]:
-    from grounding_kit.payload import loads
-
     try:
-        document = loads(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        document = json.loads(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} cannot be read as JSON: {error}. Give a JSON list of payloads.") from None
     if isinstance(document, dict):

@@ -163,7 +163,8 @@ def _unnamed_time(fact: Fact, subject: Subject, evidence: Evidence) -> str | Non
     if not scope.in_series or subject.cues & PICKS_A_TIME or series[0].scope.period == series[-1].scope.period:
         return None
     is_dated_day = subject.as_ofs and scope.period and scope.period.length == 1
-    if is_dated_day or any(period.when.window is None for period in subject.periods):
+    is_incidental = scope.labels and not scope.metric and len(evidence.timeline(fact)) < 2
+    if is_dated_day or is_incidental or any(period.when.window is None for period in subject.periods):
         return None
     is_latest = scope.period == evidence.latest(fact)
     is_current = is_latest and (scope.snapshot or not evidence.has_total(fact))
@@ -178,7 +179,7 @@ def _unnamed_row(fact: Fact, subject: Subject, evidence: Evidence) -> str | None
     unnamed = {name: label for name, label in scope.labels.items() if name not in named}
     if not unnamed or subject.cues & PICKS_A_ROW:
         return None
-    if not named and not scope.in_series:
+    if not named and not (scope.in_series and scope.metric):
         is_lost = evidence.has_total(fact) or len(evidence.series[fact.series]) > 1
     else:
         # Two lots of one holding differ only by an id, which a reader does not quote.
@@ -189,11 +190,11 @@ def _unnamed_row(fact: Fact, subject: Subject, evidence: Evidence) -> str | None
 
 def _has_twin(fact: Fact, named: set[str], evidence: Evidence) -> bool:
     labels = fact.scope.labels
-    lists = (evidence.by_label[words.stems(labels[name])] for name in named)
-    rows = evidence.counted(min(lists, key=len, default=evidence.series[fact.series]))
+    lists = [evidence.by_label[words.stems(labels[name])] for name in named] or [evidence.series[fact.series]]
+    rows = min(lists, key=len)
     return any(
         (other.series, other.scope.period) == (fact.series, fact.scope.period)
         and other is not fact
         and all(other.scope.labels.get(name) == labels[name] for name in named)
-        for other in rows
+        for other in evidence.counted(rows)
     )

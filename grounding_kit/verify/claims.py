@@ -87,7 +87,8 @@ class Sentence:
             cues |= {"unit given"}
         if self.is_conditional and not self.evidence.has_metrics:
             return replace(subject, cues=cues | {"if"})
-        return replace(subject, cues=cues | {"future"} if "maybe" in cues else cues)
+        is_guess = "maybe" in cues and self.mentions[0].word != "you"
+        return replace(subject, cues=cues | {"future"} if is_guess else cues)
 
     def _amount(self, figure: Figure, finding: Finding, subject: Subject, statement: Statement) -> Claim:
         amount, clause, fact = figure.amount, statement.clause, finding.fact
@@ -113,7 +114,7 @@ class Sentence:
         if self.text[self.mentions[-1].end : self.mentions[-1].end + 3].lstrip().startswith("?"):
             return False
         if self.matched:
-            return True
+            return evidence.has_metrics or not _leads_to_condition(statement)
         if (
             self.is_conditional
             or "maybe" in self.cues
@@ -203,6 +204,14 @@ class Sentence:
         if mention.word in ("complete", "final") and clause.word_before(mention) in ("is", "are", "now"):
             for fact in derived.figures(statement.readings[0], self.evidence)[:1]:
                 yield self._claim(mention, "coverage", Finding.of(fact, not fact.scope.partial))
+
+
+def _leads_to_condition(statement: Statement) -> bool:
+    """As "a close below" does in "a close below the average ($5) reverses it"."""
+    cues, later = statement.clause.cues, statement.following
+    while later and later.clause.opener in ("pivot", "open", "close"):
+        cues, later = cues | later.clause.cues, later.following
+    return "if" in cues
 
 
 def _respective(subject: Subject, place: int, count: int) -> Subject:

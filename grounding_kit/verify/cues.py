@@ -38,7 +38,8 @@ _PHRASES = {
     ),
     Cue("move", 0, pivot=True): "same as, equal to, level with, on par with, in line with, matched, tied with",
     Cue("move", 1, pivot=True): (
-        "ahead of, above, exceeded, exceeds, exceeding, outsold, outsells, outstripped, outpaced, outpacing, outperformed, "
+        "ahead of, above, exceeded, exceeds, exceeding, outsold, outsells, "
+        "outstripped, outpaced, outpacing, outperformed, "
         "outperforming, outearned, beat, beats, beating, surpassed, surpassing, overtook, followed by"
     ),
     Cue("move", -1, pivot=True): (
@@ -85,7 +86,8 @@ _PHRASES = {
     ),
     Cue("range"): "range, ranged, ranges, ranging, between, varied",
     Cue("partial"): (
-        "so far, to date, partial, partly, partially, incomplete, in progress, thus far, unfinished, provisional, running, "
+        "so far, to date, partial, partly, partially, incomplete, in progress, "
+        "thus far, unfinished, provisional, running, "
         "stands, currently, still, yet, part month, already, tracking, intraday"
     ),
     Cue("same"): "same, comparable, equivalent, corresponding, like for like",
@@ -101,7 +103,8 @@ _PHRASES = {
     ),
     Cue("maybe"): "could, may, might",
     Cue("if"): (
-        "if, would, unless, whether, reverse, reverses, reversal, invalidate, invalidates, invalidated, support, "
+        "if, would, unless, whether, reverse, reverses, reversed, reversal, "
+        "invalidate, invalidates, invalidated, support, "
         "resistance, watch, risk, risks, level"
     ),
     Cue("except"): (

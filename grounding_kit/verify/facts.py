@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Literal
 
 from grounding_kit.verify import words
@@ -75,5 +75,5 @@ class Fact:
         return ("earlier " * scope.prior + name) + (f" for {', '.join(groups)}" if groups else "") + period
 
     def __str__(self) -> str:
-        shown = self.value if len(self.value.as_tuple().digits) < 22 else round(self.value, 4)
+        shown = self.value if len(self.value.as_tuple().digits) < 22 else Context(prec=12).plus(self.value)
         return f"{self.subject} = {shown:,f} {self.unit or ''}".rstrip()

@@ -70,6 +70,8 @@ class Mention:
         return self.what.kind if isinstance(self.what, Cue) else None
 
 
+_STATING = word_set("was is were are total equal reached answer")
+_ACTS = re.compile(r" +(?:(?:\w+ed|had|was|has|made|sold|led|is)\b|(?:and|or) [A-Z])")
 FULL_STOP = Cue("full stop")
 _TOKEN = re.compile(
     rf"\b(?:[Ii]n|[Oo]ff)-[a-z]+|{words.WORD.pattern}|->|[,;:()\[\]&—–→▲▼↑↓📈📉%]|(?<= )[-/](?= )|(?<=\0)-(?=\0)"
@@ -156,28 +158,38 @@ def _is_label(key: Key, text: str, start: int, end: int, evidence: Evidence) -> 
     """A label that is also a common word or an amount counts only where it is plainly used as a name."""
     written, spelling = text[start:end], evidence.spellings[key]
     before, after = text[max(0, start - 40) : start], text[end : end + 40]
-    introduced = bool(set(words.stems(before)[-1:]) & evidence.dimension_words)
-    heads_line = not before.strip(" (") and bool(re.match(r"[ ).]*(?::|$)", after))
     if re.match(r"[.,]\d| ?%", after) or re.search(r"(?:[$€£]|\d[.,-])$", before):
         return False
+    heads_line = not before.strip(" (") and re.match(r"[ ).]*(?::|$)", after)
+    if set(words.stems(before)[-1:]) & evidence.dimension_words or (heads_line and (len(key) == 1 or ":" in after)):
+        return True
     if amounts := scan_amounts(spelling):
-        is_name = 1 < len(key) <= 5 and not set(key) & evidence.measure_words and key[0] not in words.PLAIN
-        bare = all(amount.unit is None and amount.scale == 1 for amount in amounts) and amounts[0].text != spelling
         is_code = written == spelling and spelling.isalnum() and not spelling.isdigit()
-        return introduced or is_code or (is_name and bare) or (heads_line and (len(key) == 1 or ":" in after))
-    if len(key) == 1 and (key[0] in words.PLAIN or key in CUES or key[0] in evidence.measure_words):
-        opens = not before.strip() or before.rstrip()[-1] in ".!?"
-        is_content = key[0] not in evidence.measure_words and key not in CUES and len(written) > 3
-        if opens and written == spelling and is_content and not re.match(r",| (?:the|a|an|we|it)\b", after):
-            return True
-        if written.islower() or (opens and not written.isupper()) or written == "A":
-            named_kind = bool(set(words.stems(after)[:1]) & (evidence.dimension_words | evidence.measure_words))
-            verb = bool(re.match(r" +(?:(?:\w+ed|had|was|has|made|sold|led|is)\b|(?:and|or) [A-Z])", after))
-            return (
-                introduced or heads_line or (key != ("a",) and (named_kind or verb)) or (not opens and written == "A")
-            )
+        return is_code or _reads_as_name(key, amounts, evidence)
+    is_common = len(key) == 1 and (key[0] in words.PLAIN or key in CUES or key[0] in evidence.measure_words)
+    return not is_common or _stands_as_name(written, spelling, before, after, evidence)
+
+
+def _reads_as_name(key: Key, amounts: list[Amount], evidence: Evidence) -> bool:
+    """As "Store 12" and "Cola 330ml" do. A cell that reads "Revenue was 900" must not hide that figure."""
+    states_figure = set(key) & (words.MEASURES | evidence.measure_words | _STATING)
+    is_sum = any(amount.currencies or amount.unit == units.PERCENT or amount.scale > 1 for amount in amounts)
+    return 1 < len(key) <= 8 and not states_figure and not is_sum
+
+
+def _stands_as_name(written: str, spelling: str, before: str, after: str, evidence: Evidence) -> bool:
+    """For labels such as Books, Other and IT. A capital proves nothing at the start of a sentence."""
+    word = words.stem(written)
+    opens = not before.strip() or before.rstrip()[-1] in ".!?"
+    if written == "A":
+        return not opens
+    if written.isupper() or not (opens or written.islower()):
         return written.isupper() or not spelling.isupper()
-    return True
+    is_content = word not in evidence.measure_words and (word,) not in CUES and len(written) > 3
+    if opens and written == spelling and is_content and not re.match(r",| (?:the|a|an|we|it)\b", after):
+        return True
+    names_kind = set(words.stems(after)[:1]) & (evidence.dimension_words | evidence.measure_words)
+    return word != "a" and bool(names_kind or _ACTS.match(after))
 
 
 def _terms(text: str, evidence: Evidence) -> Iterator[Mention]:

@@ -15,10 +15,10 @@ LINK = re.compile(
     r"(?:/[^\s<>()\[\]\"|]*[^\s<>()\[\]\"|.,;:!?'])?"
 )
 SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!pprox)(?<!prev)(?<!excl)(?<!\b[A-Z])(?<!\bNo)[.!?]+[\"')]* +(?![a-z]{2})"
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!pprox)(?<!prev)(?<!excl)(?<!\b[A-Z])(?<!\bNo)[.!?][\"')]{0,3} ++(?![a-z]{2})"
 )
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\t\r*`−‑’‘“”％", "       --''\"\"%", "")
-_INVISIBLE = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])|</?[a-z]{1,6} ?/?>|\\(?=[$|_.#-])|\[\^?\d{1,2}\]")
+_INVISIBLE = re.compile(r"(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|</?[a-z]{1,6} ?/?>|\\(?=[$|_.#-])|\[\^?\d{1,2}\]")
 
 
 def plain(text: str) -> str:

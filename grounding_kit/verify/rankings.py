@@ -12,7 +12,7 @@ from grounding_kit.verify.cues import Cue
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.figures import Finding, Matched, direction
-from grounding_kit.verify.mentions import Group, Period
+from grounding_kit.verify.mentions import Group
 from grounding_kit.verify.statements import Statement
 from grounding_kit.verify.subjects import Subject
 
@@ -58,7 +58,9 @@ def _judge(cue: Cue, subject: Subject, stated: Fact | None, clause: Clause, evid
     facts = [fact for part in parts if (fact := _ranked(part, stated if len(parts) == 1 else None, evidence))]
     places = [_places(fact, cue, subject, clause, evidence) for fact in facts]
     if len(facts) < len(parts) or not all(places):
-        is_claim = stated or clause.all(Group) or (clause.all(Period) and clause.mentions[-1].word != ":")
+        is_claim = (
+            stated is not None or bool(clause.all(Group)) or (clause.names_one and clause.mentions[-1].word != ":")
+        )
         return Finding(reason="No payload ranks this.") if is_claim else None
     allowed = set(range(1, max(-cue.place, len(parts)) + 1)) if cue.place < 0 or len(parts) > 1 else {cue.place}
     if all(allowed.intersection(place) for place in places) != ("not" in clause.cues):

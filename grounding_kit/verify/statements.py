@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from grounding_kit.verify.clauses import Clause
-from grounding_kit.verify.mentions import AsOf, Group, Measure, Period
+from grounding_kit.verify.mentions import AsOf, Group, Period
 from grounding_kit.verify.subjects import ANYTHING, Subject, own_subject
 from grounding_kit.verify.words import word_set
 
@@ -48,7 +48,9 @@ def read_sentence(clauses: list[Clause], context: Context) -> list[Statement]:
     frame = _opening_frame(clauses, context)
     statements: list[Statement] = []
     # `head` is the last clause that stands by itself, and `main` the last one that is no aside either.
-    main = head = last = None
+    main: Statement | None = None
+    head: Statement | None = None
+    last: Statement | None = None
     for clause, later in zip(clauses, [*clauses[1:], None], strict=False):
         is_tight = last is not None and _continues(clause, last.clause)
         parent = last if is_tight else head
@@ -79,8 +81,11 @@ def topic(statements: list[Statement]) -> Subject:
 
 
 def _opening_frame(clauses: list[Clause], context: Context) -> Subject:
+    """A pronoun is bound by the sentence before, if that was about one thing."""
+    nearby = context.nearby
     refers_back = bool(clauses) and clauses[0].mentions[0].word in _PRONOUNS and not clauses[0].all(Group)
-    return context.nearby.within(context.binding) if refers_back and len(context.nearby.groups) < 2 else context.binding
+    is_single = len(nearby.groups) < 2 and len(nearby.periods) < 2
+    return nearby.within(context.binding) if refers_back and is_single else context.binding
 
 
 def _continues(clause: Clause, previous: Clause) -> bool:
@@ -225,5 +230,5 @@ def _date(statements: list[Statement]) -> None:
         as_ofs = tuple(clause.all(AsOf)) or as_ofs
         if as_ofs and not first.as_ofs and "baseline" not in first.cues:
             statement.tell(as_ofs=as_ofs)
-        if clause.opener in ("and", "stop") and clause.amounts and clause.all(Measure):
+        if clause.opener in ("and", "stop") and clause.amounts and own_subject(clause).measures:
             as_ofs = ()

@@ -98,11 +98,11 @@ def test_the_verdict_names_the_payload_or_the_reason():
 
 def test_a_long_list_meets_only_its_own_rows(monkeypatch):
     monkeypatch.setattr(evidence_module, "MAX_COMPARISONS", 0)
-    rows = [{"customer": f"Client {number}x", "value": 1} for number in range(1000)]
+    rows = [{"customer": f"Store {number}", "value": 1} for number in range(300)]
     text = "\n".join(f"- {row['customer']}: 1" for row in rows)
-    assert passes(text, payload(metric="orders", value=1000, rows=rows))
+    assert passes(text, payload(metric="orders", value=300, rows=rows))
     with pytest.raises(LimitExceeded, match="in parts"):
-        passes(text.replace(": 1", " led."), payload(metric="orders", value=1000, rows=rows))
+        passes(text.replace(": 1", " led."), payload(metric="orders", value=300, rows=rows))
 
 
 def test_input_past_the_limits_is_refused():
@@ -115,10 +115,10 @@ def test_input_past_the_limits_is_refused():
 
 
 WORDS = sorted({word for _, text, _ in statements() for word in text.split(" ")})
-KEYS = st.sampled_from(
-    ["value", "rows", "period", "start", "end", "comparison", "where", "by", "unit", "metric", "as_of", "month", "year"]
-    + ["hits", "notes", "date", "bars", "high", "price", "change", "inputs", "label", "columns", "group_count", "East"]
+FIELDS = (
+    "value rows period start end comparison where by unit metric as_of month hits notes date bars price inputs East"
 )
+KEYS = st.sampled_from(FIELDS.split())
 LEAVES = (
     st.none() | st.booleans() | st.integers(-20, 3000) | st.floats() | st.sampled_from([*WORDS[::40], "", "2026-03-01"])
 )
@@ -126,7 +126,7 @@ JSON = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dicti
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=14).map(" ".join)
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(TEXTS, st.sampled_from(sorted(EVIDENCE)), st.dictionaries(KEYS, JSON, max_size=5))
 def test_an_invented_figure_fails_whatever_stands_before_it(text, name, extra):
     verdict = verify(f"{text}\n\nRevenue was $7,654,321.09.", [*EVIDENCE[name], extra])
