@@ -50,8 +50,9 @@ def command(
     tell(f"Created {folder}, " + (f"a copy of the {example} example." if example else "on invented sales."))
     if not example:
         _show_one_answer(project, model, base_url, today)
-    tell("\nThe same model now answers the eval's questions twice: bare, and with tools.")
-    run_and_report(project, model=model, base_url=base_url, today=today, limit=limit, repeats=1, as_json=as_json)
+    tell("\nThe same model now answers the eval's questions, both bare and with tools.")
+    repeats = None if example else 1  # An example's cases say how often they are asked.
+    run_and_report(project, model=model, base_url=base_url, today=today, limit=limit, repeats=repeats, as_json=as_json)
 
 
 def _default_folder(number: int) -> Path:

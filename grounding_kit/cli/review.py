@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from grounding_kit.cli.options import printable, tell
-from grounding_kit.errors import AmbiguousData, ConfigError
+from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.metrics.definitions import Metric
 from grounding_kit.scaffold.proposal import Proposal
 from grounding_kit.scaffold.request import Request
@@ -16,6 +16,13 @@ from grounding_kit.secrets import redact
 
 Propose = Callable[[Request], Proposal]
 _MOST_SHOWN = 25
+_IN_WORDS = {
+    "dmy": "day first (dmy)",
+    "mdy": "month first (mdy)",
+    "ymd": "year first (ymd)",
+    ".": "a decimal point, as in 1,234.56",
+    ",": "a decimal comma, as in 1.234,56",
+}
 _EDITS = {
     "t": ("time", "Business date (a column, year+month, or none)"),
     "m": ("metrics", "Metric, as NAME=AGG(COLUMN); those you name replace the proposed ones"),
@@ -32,7 +39,7 @@ def agree(request: Request, propose: Propose, *, ask: bool) -> Proposal:
     while ask and (edited := _edit(request)):
         try:
             request, proposal = _settle(edited, propose)
-        except ConfigError as error:
+        except (ConfigError, DataError) as error:
             tell(redact(str(error)))
         else:
             _show(proposal)
@@ -49,13 +56,17 @@ def _settle(request: Request, propose: Propose) -> tuple[Request, Proposal]:
 
 
 def _choose(flag: str, choices: Sequence[str]) -> str:
+    if len(choices) == 1 and choices[0].endswith("=YYYY"):
+        key = choices[0].removesuffix("=YYYY")
+        return f"{key}={typer.prompt(key.capitalize(), type=int, err=True)}"
     for number, choice in enumerate(choices, 1):
-        tell(f"  {number}) {choice}")
-    numbered = {str(number): choice for number, choice in enumerate(choices, 1)} | {each: each for each in choices}
+        tell(printable(f"  {number}) {_IN_WORDS.get(choice, choice)}"))
+    listed = {each: each for each in choices} | {str(number): choice for number, choice in enumerate(choices, 1)}
     while True:
-        answer = str(typer.prompt(flag, err=True)).strip()
-        if answer in numbered or flag not in ("--date-order", "--decimal"):
-            return numbered.get(answer, answer)
+        answer = str(typer.prompt(f"Your choice for {flag}", err=True)).strip()
+        # A table or an option may be one that is not listed.
+        if answer in listed or not _IN_WORDS.keys() & choices:
+            return listed.get(answer, answer)
         tell(f"Type a number from 1 to {len(choices)}.")
 
 

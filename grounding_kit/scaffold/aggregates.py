@@ -8,7 +8,7 @@ from statistics import median
 from grounding_kit.metrics.definitions import Aggregate
 from grounding_kit.scaffold import vocabulary as words
 from grounding_kit.scaffold.profile import Column
-from grounding_kit.scaffold.roles import Role
+from grounding_kit.scaffold.roles import Role, is_earned
 from grounding_kit.scaffold.table import Table
 from grounding_kit.scaffold.units import unit_of
 
@@ -71,27 +71,13 @@ def _is_line_total(name: str) -> bool:
 
 def _is_counted_stock(column: Column, table: Table) -> bool:
     """A plain `quantity` or `value` in a table of stock counts or balances."""
-    context = "_".join([table.slug, *(part.slug for part in table.time)])
-    of_levels = words.LEVEL.within(context) or words.SNAPSHOT.within(context)
-    of_flows = words.MOVEMENT.within(context) or words.DOCUMENT.within(context) or words.REVENUE.within(context)
-    beside_a_level = any(words.LEVEL.ends(other.slug) for other in table.having(Role.MEASURE))
-    return (
-        of_levels
-        and not of_flows
-        and not beside_a_level
-        and words.HELD.covers(column.slug)
-        and column.lies_within(0, inf)
-    )
-
-
-def _is_earned(name: str) -> bool:
-    return any(terms.within(name) for terms in (words.REVENUE, words.COST, words.PROFIT, words.SIDE_AMOUNT))
+    return table.lists_levels and words.HELD.covers(column.slug) and column.lies_within(0, inf)
 
 
 def _behaves_as_level(column: Column, table: Table) -> bool:
     """A level barely moves from one date to the next, and a count to date never falls from day to day."""
     name = column.slug
-    if unit_of(column) or _is_earned(name) or not column.lies_within(0, inf):
+    if unit_of(column) or is_earned(column) or not column.lies_within(0, inf):
         return False
     steps = [step for series in table.series_of(column) for step in pairwise(series)]
     # Values that rise by a fixed step are a formula's, and say nothing either way.
@@ -101,7 +87,7 @@ def _behaves_as_level(column: Column, table: Table) -> bool:
     if table.is_daily and rises >= _FEWEST_STEPS and falls <= 0.03 * rises:
         return True
     # Beside amounts of money, a steady column is more likely a steady bill.
-    if table.trade or any(_is_earned(other.slug) or unit_of(other) for other in table.having(Role.MEASURE)):
+    if table.measures_money_or_units:
         return False
     drift = median(abs(after - before) / before if before else inf for before, after in steps)
     return 0 < drift < 0.01 and not (words.FLOW.within(name) or words.QUANTITY.within(name))

@@ -92,7 +92,8 @@ def variables_in(settings: BaseModel) -> dict[str, bool]:
 def with_entries(document: str, section: str, entries: str) -> str:
     """The document with `entries` at the end of a top-level section. Every other character stays as it is."""
     lines = document.removesuffix("\n").split("\n")
-    pairs = yaml.compose(document, yaml.BaseLoader).value
+    root = yaml.compose(document, yaml.BaseLoader)
+    pairs = root.value if root else []
     key, value = next((pair for pair in pairs if pair[0].value == section), (None, None))
     if key is None or value is None:
         return "\n".join([*lines, "", f"{section}:", _indent(entries)])

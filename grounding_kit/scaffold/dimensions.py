@@ -18,20 +18,21 @@ RESERVED |= {"metric", "where", "where_not", "by", "compare", "top", "bottom"}
 
 
 def worth_exposing(table: Table, lookups: Sequence[Lookup]) -> list[Column]:
-    columns = [column for column in table.having(Role.GROUP, Role.CODE, Role.CALENDAR) if _groups(column, table)]
+    named = {_subject(column) for column in table.having(Role.GROUP) if column.type == "text"}
+    candidates = table.having(Role.GROUP, Role.CODE, Role.CALENDAR)
+    columns = [column for column in candidates if _groups(column, table, _subject(column) in named)]
     for hops in range(1, MAX_HOPS + 1):
         kinds = set(map(_kind, columns))
         columns += [column for lookup in lookups if len(lookup.chain) == hops for column in _looked_up(lookup, kinds)]
     return sorted(columns, key=lambda column: len(column.counts) == 1)
 
 
-def _groups(column: Column, table: Table) -> bool:
-    if column in table.having(Role.CALENDAR):
+def _groups(column: Column, table: Table, named: bool) -> bool:
+    """A number or an id stands in for a name only where the table has none, that is, where it is not `named`."""
+    if table.role(column) is Role.CALENDAR:
         return not table.time and not column.is_date and len(column.counts) <= 60
     subject = _subject(column)
-    # A number or an id stands in for a name only where the table has none.
-    named = any(_subject(other) == subject and other.type == "text" for other in table.having(Role.GROUP))
-    if column in table.having(Role.GROUP):
+    if table.role(column) is Role.GROUP:
         return column.type == "text" or not named
     if column.is_foreign_key or words.DOCUMENT.within(subject) or words.SURROGATE.within(subject):
         return False

@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urlsplit
 
 from grounding_kit.scaffold.words import identifier, unused
 from grounding_kit.secrets import REFERENCE
@@ -14,7 +14,7 @@ from grounding_kit.sources.credentials import extract_secrets
 from grounding_kit.sources.files import is_remote
 from grounding_kit.sources.spec import SourceContext
 
-_FILE_URL = re.compile(r"((?:sqlite|duckdb)[\w+]*:///)([^?]+)")
+_FILE_URL = re.compile(r"((?:sqlite|duckdb)[\w+]*:///)([^?$]+)")
 
 
 @dataclass(frozen=True)
@@ -31,35 +31,36 @@ class Location:
 
 def settle_location(typed: str, options: dict[str, Any], context: SourceContext, taken: set[str]) -> Location:
     """`taken` holds the variables that the project's other sources use."""
-    path = None
-    if file_url := _FILE_URL.fullmatch(typed):
-        path = path_from(context.root, file_url[2])
-        name, text = _stem(file_url[2]), file_url[1] + path
-    elif typed.startswith("mcp:") and "://" not in typed:
-        name, text = "data", _command_from_project(typed, context.root)
-    elif is_remote(typed) or REFERENCE.match(typed):
-        name, text = _stem(urlsplit(typed.removeprefix("mcp:")).path) if "@" not in typed else _tail(typed), typed
-    else:
-        path = path_from(context.root, typed)
-        name, text = _stem(typed), path
-        if not re.search(r"[{}]", text):
-            # A colleague, a container or CI can then say where their copy is.
-            text = f"${{{unused(taken, identifier(name, 'data').upper() + '_PATH')}:-{text}}}"
-    prefix = identifier(name, "data").upper()
-    while any(variable.startswith(f"{prefix}_") for variable in taken):
-        prefix += "2"
+    name = _name(typed)
+    word = identifier(name, "data").upper()
+    text, path = _from_project(typed, context.root, unused(taken, f"GROUNDING_{word}_PATH"))
+    # A variable that is set already would overrule the secret that was typed.
+    attempts = (extract_secrets(text, options, f"{word}{number if number > 1 else ''}") for number in count(1))
+    hidden = next(each for each in attempts if not any(key in taken or context.environment.get(key) for key in each[2]))
     is_inside = path and not path.startswith(("../", "~")) and not Path(path).is_absolute()
-    return Location(name, *extract_secrets(text, options, prefix), [f"/{path}"] if is_inside else [])
+    return Location(name, *hidden, [f"/{path}"] if is_inside else [])
 
 
-def _tail(url: str) -> str:
-    """The database's name, taken with care not to take a part of a password for it."""
-    return _stem(url.rpartition("@")[2].partition("?")[0].partition("/")[2])
+def _from_project(typed: str, root: Path, variable: str) -> tuple[str, str | None]:
+    """The location as seen from the project's folder, and the local path in it."""
+    if file_url := _FILE_URL.fullmatch(typed):
+        scheme, path = file_url[1], path_from(root, file_url[2])
+    elif typed.startswith("mcp:") and "://" not in typed:
+        return _command_from_project(typed, root), None
+    elif is_remote(typed) or REFERENCE.match(typed):
+        return typed, None
+    else:
+        scheme, path = "", path_from(root, typed)
+    # Through the variable, a colleague, a container or CI can say where their copy is.
+    return scheme + (path if re.search("[{}]", path) else f"${{{variable}:-{path}}}"), path
 
 
-def _stem(path: str) -> str:
-    """`orders` for `exports/orders-*.csv.gz`, and `exports` for `exports/*.csv`."""
-    parts = PurePosixPath(REFERENCE.sub("", path).replace("\\", "/")).parts
+def _name(typed: str) -> str:
+    """`orders` for `exports/orders-*.csv.gz`, and `exports` for `exports/*.csv`. Never a part of a secret."""
+    place = REFERENCE.sub("", extract_secrets(typed, {}, "source")[0])
+    if is_remote(place):
+        place = re.sub(r"^.*://[^/]*|^mcp:.*|\?.*", "", place)
+    parts = PurePosixPath(place.replace("\\", "/")).parts
     stems = [re.split(r"\*|\?|\.[A-Za-z]", part)[0].strip("-_ ./") for part in parts]
     return next((stem for stem in reversed(stems) if re.search(r"[^\W\d_]", stem)), "data")
 

@@ -114,6 +114,8 @@ def _name(measure: Measure, table: Table, *, first: bool) -> tuple[str, str]:
             return identifier(bare(table.indicator.filled[0]), "total"), table.indicator.filled[0]
         if table.trade and plain != "value" and not any(words.REVENUE.covers(other.slug) for other in table.columns):
             return table.trade, label_of(table.trade)
+        if table.row_noun and plain in ("amount", "total"):
+            return f"{table.row_noun}_{name}", label_of(f"{table.row_noun}_{name}")
     return name, label
 
 
@@ -151,7 +153,14 @@ def _counts(table: Table, metrics: dict[str, Metric]) -> list[tuple[str, Metric]
         head = column.slug.removesuffix("_id").removesuffix("_name").removesuffix("_number")
         if words.CUSTOMER.covers(head) and head.isalpha() and len(column.counts) > 5:
             counts.append((plural(head), measured(column, "count_distinct", label_of(plural(head)))))
-    return counts
+    return [_told_from_amounts(noun, count, metrics) for noun, count in counts]
+
+
+def _told_from_amounts(noun: str, count: Metric, metrics: dict[str, Metric]) -> tuple[str, Metric]:
+    """Beside an amount called `refund`, the name `refunds` could mean either."""
+    if {noun, singular(noun), f"{singular(noun)}_amount"}.isdisjoint(metrics):
+        return noun, count
+    return f"{singular(noun)}_count", count.model_copy(update={"label": f"Number of {noun}"})
 
 
 def _counted_noun(column: Column) -> str | None:
@@ -183,9 +192,8 @@ def is_not_money(column: Column) -> bool:
     return fraction or is_quantity(column) or words.COUNT_OF.within(name) or words.READING.ends(name)
 
 
-def counts_things(column: Column, table: Table) -> bool:
-    """Whether `sales` is a number of sales: it is whole, and another column holds far more."""
-    if not column.is_whole or unit_of(column) or not column.numbers:
-        return False
-    sizes = [fmean(other.numbers) for other in table.having(Role.MEASURE) if other.numbers]
-    return max(sizes, default=0) > 50 * fmean(column.numbers)
+def counts_of_things(table: Table) -> set[str]:
+    """`sales` is a number of sales where it is whole and another column holds far more."""
+    sizes = {column: fmean(column.numbers) for column in table.having(Role.MEASURE) if column.numbers}
+    largest = max(sizes.values(), default=0)
+    return {each.header for each, size in sizes.items() if each.is_whole and not unit_of(each) and largest > 50 * size}

@@ -14,7 +14,7 @@ from grounding_kit.scaffold.catalog import Catalog, find_lookups
 from grounding_kit.scaffold.config_text import variables_in
 from grounding_kit.scaffold.dimensions import name_dimensions, worth_exposing
 from grounding_kit.scaffold.location import Location, settle_location
-from grounding_kit.scaffold.measures import counts_things, is_not_money, propose_metrics
+from grounding_kit.scaffold.measures import counts_of_things, is_not_money, propose_metrics
 from grounding_kit.scaffold.named import named_metrics
 from grounding_kit.scaffold.profile import Column, profile
 from grounding_kit.scaffold.request import Request
@@ -156,8 +156,7 @@ def _add_synonyms(
     table: Table, metrics: dict[str, Metric], dimensions: dict[str, Dimension], existing: Definitions
 ) -> None:
     taken = [word for name, metric in existing.metrics.items() for word in (name, *metric.synonyms)]
-    counted = [column.header for column in table.having(Role.MEASURE) if counts_things(column, table)]
-    add_metric_synonyms(metrics, [*taken, *dimensions], counted)
+    add_metric_synonyms(metrics, [*taken, *dimensions], counts_of_things(table))
     add_dimension_synonyms(dimensions, metrics)
 
 

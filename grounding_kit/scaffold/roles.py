@@ -65,6 +65,11 @@ def role_of(column: Column) -> Role:
     return _role_of_number(column) if column.is_number else _role_of_text(column)
 
 
+def is_earned(column: Column) -> bool:
+    """Whether the header names money that is earned or spent."""
+    return any(terms.within(column.slug) for terms in (words.REVENUE, words.COST, words.PROFIT, words.SIDE_AMOUNT))
+
+
 def _role_of_text(column: Column) -> Role:
     cells = [cell[:500] for cell in list(column.counts)[:_CELLS_JUDGED]]
     if not cells:

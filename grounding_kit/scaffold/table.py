@@ -8,7 +8,8 @@ from typing import SupportsFloat
 
 from grounding_kit.scaffold import vocabulary as words
 from grounding_kit.scaffold.profile import Column
-from grounding_kit.scaffold.roles import Role, role_of
+from grounding_kit.scaffold.roles import Role, is_earned, role_of
+from grounding_kit.scaffold.units import unit_of
 from grounding_kit.scaffold.words import singular, slug
 
 MAX_INDICATORS = 100
@@ -27,6 +28,23 @@ class Table:
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column, role in self._roles.items() if role in roles]
+
+    def role(self, column: Column) -> Role | None:
+        return self._roles.get(column)
+
+    @cached_property
+    def measures_money_or_units(self) -> bool:
+        measures = self.having(Role.MEASURE)
+        return bool(self.trade) or any(unit_of(column) or is_earned(column) for column in measures)
+
+    @cached_property
+    def lists_levels(self) -> bool:
+        """Whether the table's name or date says that it holds stock counts or balances, and no column says which."""
+        context = "_".join([self.slug, *(part.slug for part in self.time)])
+        if any(terms.within(context) for terms in (words.MOVEMENT, words.DOCUMENT, words.REVENUE)):
+            return False
+        named = any(words.LEVEL.ends(column.slug) for column in self.having(Role.MEASURE))
+        return (words.LEVEL.within(context) or words.SNAPSHOT.within(context)) and not named
 
     @cached_property
     def trade(self) -> str | None:
@@ -66,14 +84,14 @@ class Table:
         codes = [words.CURRENCY_CODE.covers(column.slug) for column in self.having(Role.MEASURE)]
         return sum(codes) > max(1, len(codes) / 2) and self.has_one_row_a_day and not self.trade
 
-    @property
+    @cached_property
     def row_noun(self) -> str | None:
         """`ticket` for a table called `support_tickets_2026`, and None for `product_stock`."""
         nouns = [word for word in self.slug.split("_") if words.ROW_NOUN.covers(singular(word))]
         levels = [word for word in self.slug.split("_") if words.LEVEL.covers(word) and word not in nouns]
         return singular(nouns[-1]) if nouns and not levels else None
 
-    @property
+    @cached_property
     def has_one_row_a_day(self) -> bool:
         """A series, as opposed to a list of things that each happen to have a date of their own."""
         return set(self._rows_by_day.values()) == {1} and not self._has_own_identity

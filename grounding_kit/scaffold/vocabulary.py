@@ -34,7 +34,8 @@ DOCUMENT = Terms(
 )
 ROW_NOUN = Terms(
     """order invoice transaction ticket booking shipment payment claim case incident trip session visit request issue
-    deal loan call event customer employee product item user account lead expense error review flight line"""
+    deal loan call event customer employee product item user account lead expense error review flight refund return
+    donation"""
 )
 CUSTOMER = Terms("customer client buyer user patient guest passenger")
 

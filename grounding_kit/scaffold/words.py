@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain, count
 
 from anyascii import anyascii
@@ -12,6 +13,7 @@ _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _SYSTEM_PREFIX = re.compile(r"^[A-Z]{2,4}\.(?=[A-Z][a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_NAME = 48
+_name_key = cache(name_key)
 _RUN_WORD = "({})".format(
     "|".join(
         """account address amount billing category city class code contact cost country customer date deal discount due
@@ -54,9 +56,9 @@ def identifier(text: str, fallback: str) -> str:
 
 def unused(taken: Iterable[str], *wishes: str) -> str:
     """The first wish that is free, or else the last with a number."""
-    keys = set(map(name_key, taken))
+    keys = set(map(_name_key, taken))
     numbered = (f"{wishes[-1]}_{number}" for number in count(2))
-    return next(name for name in chain(wishes, numbered) if name_key(name) not in keys)
+    return next(name for name in chain(wishes, numbered) if _name_key(name) not in keys)
 
 
 def label_of(text: str) -> str:

@@ -74,8 +74,8 @@ def test_a_clone_holds_no_data_and_is_pointed_at_it(run, here):
     for command in (["init"], ["add", "."], ["commit", "-m", "First"], ["clone", ".", "../clone"]):
         subprocess.run([*git, *command], cwd=here / "p", check=True, capture_output=True)
     assert not {"orders.txt", ".env", ".grounding"} & {path.name for path in (here / "clone").iterdir()}
-    assert "ORDERS_PATH=" in (here / "clone/.env.example").read_text()
-    (here / "clone/.env").write_text("ORDERS_PATH=../p/orders.txt\n")
+    assert "GROUNDING_ORDERS_PATH=" in (here / "clone/.env.example").read_text()
+    (here / "clone/.env").write_text("GROUNDING_ORDERS_PATH=../p/orders.txt\n")
     assert Project.open(here / "clone").query("revenue").value == Decimal("150.75")
     assert run("update", "--project", "clone", "--json").json["changes"] == []
 

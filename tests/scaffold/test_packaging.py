@@ -1,5 +1,6 @@
 """The kit and a generated project, installed for real outside the checkout. Run with `pytest -m packaging`."""
 
+import asyncio
 import json
 import os
 import re
@@ -10,7 +11,10 @@ import sys
 from pathlib import Path
 
 import httpx
+import httpx2
 import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 from grounding_kit.scaffold.bundled import read_tree
 from grounding_kit.scaffold.wheel import kit_version
@@ -131,6 +135,14 @@ def test_an_edit_survives_an_update_by_the_next_version(clone, forms, here):
     sh(own / "pytest", cwd="p")
 
 
+async def revenue_over_mcp(url, token):
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, trust_env=False) as http,
+        Client(streamable_http_client(url, http_client=http)) as client,
+    ):
+        return (await client.call_tool("query_metric", {"metric": "revenue"})).structured_content["value"]
+
+
 def test_a_moved_project_installs_and_serves_by_its_dockerfiles_commands(run, here):
     run("new", "p", "--from", "orders.csv")
     app = shutil.copytree(here / "p", here / "some where/app", ignore=shutil.ignore_patterns(".grounding"))
@@ -142,16 +154,13 @@ def test_a_moved_project_installs_and_serves_by_its_dockerfiles_commands(run, he
 
     start = re.search(r"^CMD (.*)", dockerfile, re.MULTILINE)[1]
     program, *arguments = json.loads(start.replace("8000", str(port)).replace("0.0.0.0", "127.0.0.1"))
-    given = {"GROUNDING_TOKEN": "a-token-for-this-test", "ORDERS_PATH": str(here / "orders.csv")}
+    given = {"GROUNDING_TOKEN": "a-token-for-this-test", "GROUNDING_ORDERS_PATH": str(here / "orders.csv")}
     server = subprocess.Popen([programs / program, *arguments], cwd=app, env=os.environ | given)
     try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
-            wait_until(lambda: client.get("/health").raise_for_status(), server)
-            query = {"name": "query_metric", "arguments": {"metric": "revenue"}}
-            call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": query}
-            assert client.post("/mcp", json=call).status_code == 401
-            headers = {"Authorization": "Bearer a-token-for-this-test", "Accept": "application/json, text/event-stream"}
-            assert "150.75" in client.post("/mcp", json=call, headers=headers).text
+        url = f"http://127.0.0.1:{port}"
+        wait_until(lambda: httpx.get(f"{url}/health", trust_env=False).raise_for_status(), server)
+        assert httpx.post(f"{url}/mcp", json={}, trust_env=False).status_code == 401
+        assert asyncio.run(revenue_over_mcp(f"{url}/mcp", given["GROUNDING_TOKEN"])) == 150.75
     finally:
         server.terminate()
         server.wait()

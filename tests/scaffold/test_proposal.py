@@ -69,7 +69,7 @@ def test_a_whole_number_that_labels_a_group_is_a_dimension(proposed):
         ("orders.csv", {}, "revenue"),
         ("export.csv", {"Customer": ["Ann", "Bo"]}, "revenue"),
         ("export.csv", {"Supplier": ["Acme", "Zed"]}, "spend"),
-        ("refunds.csv", {"Customer": ["Ann", "Bo"]}, "amount"),
+        ("refunds.csv", {"Customer": ["Ann", "Bo"]}, "refund_amount"),
         ("export.csv", {}, "amount"),
     ],
 )

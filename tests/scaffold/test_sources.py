@@ -1,5 +1,6 @@
 """`new` and `add` on databases and servers."""
 
+import shutil
 from decimal import Decimal
 
 import pytest
@@ -9,6 +10,7 @@ from grounding_kit.errors import ConfigError
 from grounding_kit.scaffold import profile
 from grounding_kit.scaffold.bundled import read_tree
 from tests.servers import Response
+from tests.support import REPOSITORY
 
 SHOP = """
 CREATE TABLE countries (id INTEGER PRIMARY KEY, name VARCHAR(20));
@@ -72,6 +74,21 @@ def test_a_secret_goes_to_the_env_file_and_nowhere_else(run, here, api):
     assert Project.open(here / "p").query("errors").value == 7
 
 
+def test_a_secret_in_the_path_does_not_name_the_source(proposed, api):
+    key = "2PACX1vQa9Zk3mW7yB5nT8rLc4Hd6"
+    proposal = proposed(f"{api(lambda request: COSTS).url}/sheets/{key}")
+    assert proposal.name == "sheets"
+    assert list(proposal.location.secrets.values()) == [key]
+
+
+def test_an_mcp_servers_script_is_found_from_the_project(run, here):
+    shutil.copy(REPOSITORY / "examples/tickets-mcp/helpdesk.py", here)
+    run("new", "p", "--from", "mcp:helpdesk.py")
+    project = Project.open(here / "p")
+    assert [source.location for source in project.config.sources.values()] == ["mcp:../helpdesk.py"]
+    assert project.query("tickets").value > 0
+
+
 def test_add_keeps_every_line_of_the_teams_config(run, here):
     run("new", "p", "--from", "orders.csv")
     config = here / "p/grounding.yaml"
@@ -86,7 +103,7 @@ def test_add_keeps_every_line_of_the_teams_config(run, here):
     assert project.query("spend", where={"supplier": "Zed"}).value == 8
     assert project.query("revenue").value == project.query("orders_2_revenue").value == Decimal("150.75")
     assert project.query("orders_2_average_order_value").value == project.query("average_order_value").value
-    assert "COSTS_PATH=" in (here / "p/.env.example").read_text()
+    assert "GROUNDING_COSTS_PATH=" in (here / "p/.env.example").read_text()
 
 
 @pytest.mark.parametrize("database", ["postgres"], indirect=True)
