@@ -84,7 +84,8 @@ _AS_OF = re.compile(
 )
 _RATIO = re.compile(
     rf"\b(?:(?P<multiple>{'|'.join(MULTIPLES)})(?![- ](?:digit|check|count))"
-    r"|(?<!first )(?<!second )(?<!the )(?<!and )(?<!and a )(?:a |one[ -])?half(?![ -](?:a |year))"
+    r"|(?<!first )(?<!second )(?<!the )(?<!and )(?<!and a )(?:a |one[ -])?half"
+    r"(?![ -](?:a |year|(?:of )?the (?:week|month|quarter|year) ))"
     rf"|(?P<count>a|one|two|three|four)[ -](?P<part>{'|'.join(FRACTIONS)})s?"
     r"(?! of a | ago| earlier| of (?:growth|decline)))\b",
     re.IGNORECASE,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from grounding_kit.verify import units, words
 from grounding_kit.verify.amounts import Amount
@@ -17,6 +18,8 @@ PREPOSITIONS = word_set("in for at from on among of within across to by per")
 DETERMINERS = word_set("the our your its their a an")
 _VERBS = word_set("was were is are came stood reached totalled totaled hit had has made sold averaged : s")
 _DEPARTMENTS = frozenset({"marketing", "accounting", "shipping"})
+_HAD = word_set("was were had made sold saw recorded")
+_RECORDS = word_set("data figure figures metric information records rows column value found available")
 _ATTRIBUTIONS = word_set("according source sources per via")
 
 
@@ -31,6 +34,8 @@ def _at(mentions: list[Mention], place: int) -> Mention:
 def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     mention = mentions[place]
     word = words.stem(mention.text)
+    if _says_zero(mentions, place, evidence):
+        return replace(mention, what=Amount(mention.text, mention.start, mention.end, Decimal(0), in_words=True))
     if _is_foreign(mention) and _narrows(mentions[max(0, place - 3) : place], word, evidence):
         return replace(mention, what=Group(mention.text))
     if not isinstance(mention.what, Group | Measure) and _picks_a_kind(mention, _at(mentions, place + 1), evidence):
@@ -52,6 +57,17 @@ def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
     if not attributed and _names_something(mention, before, after, _at(mentions, place - 2), evidence):
         return replace(mention, what=Group(mention.text))
     return mention
+
+
+def _says_zero(mentions: list[Mention], place: int, evidence: Evidence) -> bool:
+    """The words "had no sales" state a figure, which a missing value does not support. "No sales data" states none."""
+    before, word, noun, after = (_at(mentions, place + step) for step in (-1, 0, 1, 2))
+    if word.word not in ("no", "nothing") or before.word not in _HAD:
+        return False
+    is_zero = (
+        isinstance(noun.what, Measure) and after.word not in _RECORDS if word.word == "no" else before.word == "sold"
+    )
+    return is_zero and not any(payload.get("reason") == "no_rows" for payload in evidence.payloads)
 
 
 def _picks_a_kind(mention: Mention, after: Mention, evidence: Evidence) -> bool:

@@ -134,7 +134,7 @@ def _inheriting(
     """The ways in which a clause may take from the one before."""
     undated = replace(base, periods=(), as_ofs=())
     is_baseline = clause.opener == "pivot" and "baseline" in own.cues
-    if "prior" in own.cues or (is_baseline and not own.measures):
+    if "prior" in own.cues or clause.mentions[0].word == "now" or (is_baseline and not own.measures):
         base = undated
     elif is_baseline:
         yield own.within(undated)

@@ -132,3 +132,10 @@ def test_an_invented_figure_fails_whatever_stands_before_it(text, name, extra):
     verdict = verify(f"{text}\n\nRevenue was $7,654,321.09.", [*EVIDENCE[name], extra])
     assert not verdict.verified
     assert any("7,654,321.09" in claim.text for claim in verdict.failures)
+
+
+def test_none_is_a_figure_that_only_a_true_zero_supports():
+    unknown = payload(status="not_found", reason="unknown_value", error="DATA_NOT_FOUND: no such region.")
+    assert passes("There were no refunds.", payload(metric="refunds", value=0))
+    assert passes("There was no sales data for that region.", unknown)
+    assert not passes("There were no sales in that region.", unknown)

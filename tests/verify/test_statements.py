@@ -10,6 +10,9 @@ KNOWN_REFUSALS = {
     "Customers spent $86.40 per order.",
     "Together, the two stores took €100,185.40 online in May.",
     "Widget is ahead of Gadget, €14,000 to €10,452.",
+    "We were £7.2k short of break-even in September.",
+    "Borealis ordered 57 times, for $17,385 in total.",
+    "The top three customers were Acme Holdings, Borealis and 3M.",
 }
 
 
