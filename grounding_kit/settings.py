@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,10 +17,26 @@ MAX_FILE_BYTES = 20_000_000
 Place = Sequence[str | int]
 
 
+def _describe_fields(schema: dict[str, Any], model: type[BaseModel]) -> None:
+    """pydantic's `use_attribute_docstrings` would parse the source at every start, and not only for a schema."""
+    import ast
+    import inspect
+
+    own = [each for each in model.__mro__ if issubclass(each, Settings) and each.__module__.startswith("grounding_")]
+    for each in own:
+        [definition] = ast.parse(inspect.getsource(each)).body
+        for field, below in pairwise(ast.iter_child_nodes(definition)):
+            match field, below:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    schema["properties"].get(name, {}).setdefault("description", " ".join(text.split()))
+
+
 class Settings(BaseModel):
     """Base of everything users write in YAML. A field's docstring is its description in the JSON Schema."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, coerce_numbers_to_str=True, json_schema_extra=_describe_fields
+    )
 
 
 SettingsT = TypeVar("SettingsT", bound=BaseModel)

@@ -50,7 +50,8 @@ def states(line: str, fact: Fact) -> bool:
 
 
 def gives_figure(question: str, body: str, *, refused: bool) -> bool:
-    echoed = {amount.value for amount in find_amounts(question)}
-    amounts = [amount for amount in find_amounts(body) if amount.value not in echoed and not amount.in_words]
+    echoed = set(re.findall(r"\d+", question)) if refused else set()
+    asked = {amount.value for amount in find_amounts(question)}
+    amounts = [each for each in find_amounts(body) if not (each.value in asked or each.text in echoed or each.in_words)]
     # A refusal's reason may count things ("and 12 more") or suggest a name ("Wood Screw 40mm").
     return any(not (refused and re.fullmatch(r"\d\d?[a-z]*", amount.text)) for amount in amounts)

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from grounding_kit.agent.judgement import judgement_fields
 from grounding_kit.agent.turn import Turn
+from grounding_kit.errors import LimitExceeded
 from grounding_kit.payload import NOT_FOUND, Payload
 from grounding_kit.verify import Verdict, verify, verify_fields
 
@@ -48,7 +49,10 @@ class Gate:
         if NOT_FOUND not in text and not any(each.status == "ok" for each in self.turn.payloads or self.turn.earlier):
             told = f"No tool has returned data for this. Call a tool, or answer {NOT_FOUND} with the reason."
             return Objection(told, "it answered without data from a tool")
-        verdict = self.verdict(draft)
+        try:
+            verdict = self.verdict(draft)
+        except LimitExceeded:
+            return Objection("Your reply is too long to check. Answer more briefly.", "it was too long to check")
         if failures := [f"{claim.text!r} is not supported. {claim.reason}" for claim in verdict.failures]:
             told = f"{' '.join(failures[:_FAILURES_TOLD])} State only what the tool results hold."
             return Objection(told, "it stated something that the data does not support")

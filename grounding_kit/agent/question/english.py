@@ -94,7 +94,8 @@ NUMBER_WORDS = {
 DETERMINERS = _nouns("a an the our my your their its all any both those these")
 PREPOSITIONS = _nouns("in for from at to on of with by via through within among into inside using between")
 PRONOUNS = _nouns("it that there them those they this")
-SPEAKERS = _nouns("i me my you thanks thank please hi hello hey")
+SPEAKERS = _nouns("i me my you thanks thank please hi hello hey cheers sorry btw thx")
+GREETINGS = _nouns("good morning afternoon evening team folks guys everyone yo")
 FUNCTION_WORDS = (
     DETERMINERS
     | PREPOSITIONS
@@ -105,7 +106,7 @@ FUNCTION_WORDS = (
         should shall may might how about as so if then also too just only again now up down out off over during
         throughout here s very really exactly roughly approximately around whether same one ones instead still
         actually ok okay yes well pls plz some such like ever far way lot many much alone itself overall let
-        till yet kindly else each"""
+        till yet kindly else each either plus well"""
     )
 )
 # The next two lists say nothing about which rows count. Any other word that the data does not know stops a small
@@ -114,7 +115,7 @@ INCIDENTAL = _roots(
     """tell told show shown give gave given get got gotten need want know knew see saw look looked looking find found
     check confirm remind pull fetch send sent report display provide calculate work help ask say said put name plot
     think thought heard wonder curious interested quick quickly question answer write writing prepare preparing
-    right correct true real actual exact whole entire full grand single different various individual everything
+    right correct true real actual exact whole entire full grand single different distinct unique separate various individual everything
     everywhere everyone anything away back altogether approximate rough ballpark final respective
     figure number data result performance perform stats statistics summary overview picture level thing stuff
     term size rundown detail info information chart table slide deck meeting review update note email board boss cfo ceo
@@ -122,7 +123,7 @@ INCIDENTAL = _roots(
     order transaction invoice payment receipt sale purchase item unit piece product goods line entry row record
     customer client buyer shopper person supplier vendor store shop
     method mode type kind category region area market location segment department division city state country
-    popular expensive valuable successful important period time basis wise calendar
+    popular expensive valuable successful important period time basis wise calendar closing ending
     thousand million billion k usd eur gbp include including"""
 )
 # Harmless as verbs, but "shipping cost" and "spend on books" are narrower questions.
@@ -131,7 +132,7 @@ VERBS = _roots(
     ran sell buy spend pay cost bill charge collect receive book log register place process handle serve ship move
     achieve reach hit stand stood land post turn rake rack ring rang contribute account represent use consume incur hold
     held keep kept carry leave left remain sit sat fare manage count pass cross occur happen raise issue score rate
-    employ clock total amount finish measure"""
+    employ clock total amount finish measure burn blow blew fork shell bank shift dispatch invoice"""
 )
 # Asked for by one of these, a project that has no such metric says so.
 MEASURES = _roots(
@@ -142,6 +143,10 @@ MEASURES = _roots(
     error defect emission commission fee interest dividend ratio"""
 )
 MONEY = _roots("revenue turnover takings profit income earnings cost spend expense amount tax price value fee salary")
+DISTINCT = _nouns("different distinct unique separate individual")
+AVERAGES = _roots("average avg mean")
+EMPTY_IN_A_NAME = _roots("total number average amount time period") | _roots("usd eur gbp pct percent days hours kg")
+STATES = _roots("hold held keep kept carry leave left remain sit sat stand stood end finish total amount measure")
 RATES = _roots("rate ratio")
 GENERIC_MEASURES = MONEY | _roots("sales job employment headcount usage consumption generation volume quantity")
 THINGS = _roots("thing item unit piece product goods")
@@ -150,7 +155,7 @@ EVENTS = _roots("order purchase transaction invoice payment receipt sale record 
 
 SELLING = _roots("sell buy")
 EARNING = _roots("take took taken make made bring brought earn rake collect generate")
-SPENDING = _roots("spend pay cost bill")
+SPENDING = _roots("spend pay cost bill burn")
 LOSSES = _roots("lose")
 LOSING = LOSSES | _roots("profitable profitability")
 REVENUE_NAMES = _roots("revenue sales turnover")

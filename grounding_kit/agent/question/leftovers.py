@@ -2,7 +2,7 @@
 
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.english import Cue
-from grounding_kit.agent.question.measure import counted_noun, no_such_metric, sells_goods
+from grounding_kit.agent.question.measure import counted_noun, no_such_metric
 from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
 from grounding_kit.agent.question.shape import is_cued, no_such_dimension
 from grounding_kit.metrics.words import nearest
@@ -44,13 +44,16 @@ def plain_gap(mention: Mention, sentence: Sentence) -> Gap | None:
 
 def _may_name_the_measure(mention: Mention, sentence: Sentence, metric_known: bool) -> bool:
     narrows_the_subject = bool(mention.next.roots & (sentence.vocabulary.own_roots | english.THINGS | english.EVENTS))
-    if narrows_the_subject and not mention.next.roots & english.VERBS:
+    if mention.next.roots & english.MONEY or (narrows_the_subject and not mention.next.roots & english.VERBS):
         return False
     if mention.next.kind in (Kind.METRIC, Kind.VALUE) or any(word.is_name for word in mention.words):
         return False
     if mention is counted_noun(sentence) or mention.previous.plain == "how much":
         # Where rows are about kinds of goods, "How many bicycles" asks for a kind that the data lacks.
-        return not sells_goods(sentence.vocabulary) or not (metric_known or sentence.uses(english.SELLING))
+        vocabulary = sentence.vocabulary
+        counts_goods = any(traits.quantity for traits in vocabulary.traits.values())
+        is_sold = metric_known or counts_goods or sentence.uses(english.SELLING)
+        return not (is_sold and vocabulary.dimension_terms.holding(english.GOODS))
     before = mention.introduction
     asked_for = before.plain in ("how", "is", "was", "are", "were", "me", "total") or before.says(Cue.AVERAGE)
     return not metric_known and (asked_for or (before.kind is Kind.EDGE and mention.text.islower()))

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
 from grounding_kit.agent.question import english
+from grounding_kit.agent.question.chatter import without_chatter
 from grounding_kit.agent.question.english import Cue
 from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
-from grounding_kit.agent.question.senses import settle
+from grounding_kit.agent.question.senses import GROUPING_CUES, settle
+from grounding_kit.agent.question.typos import correct
 from grounding_kit.agent.question.vocabulary import Value, Vocabulary
-from grounding_kit.agent.question.words import Word, phrase_key, plain_words, root, singular, split_words
+from grounding_kit.agent.question.words import Word, phrase_key, singular, split_words
 from grounding_kit.errors import QueryError
 from grounding_kit.metrics.definitions import Calendar
 from grounding_kit.metrics.periods import Period, resolve_period
@@ -28,7 +29,7 @@ def find_mentions(question: str, vocabulary: Vocabulary, today: date) -> Sentenc
     if any([vocabulary.search(phrase) for phrase in _unknown_phrases(sentence, question)]):  # noqa: C419
         sentence = _Matcher(question, vocabulary, today).read(words)
     unknown = {word for mention in sentence.all(Kind.UNKNOWN) for word in mention.words}
-    corrected = [_correct(word, vocabulary) if word in unknown else word for word in words]
+    corrected = [correct(word, vocabulary) if word in unknown else word for word in words]
     return sentence if corrected == words else _Matcher(question, vocabulary, today).read(corrected)
 
 
@@ -52,7 +53,7 @@ class _Matcher:
             # "Compare Q2 to Q3" holds two periods, not a range.
             apart = self._cover(words, ranges=False)
             mentions = apart if sum(mention.period is not None for mention in apart) == 2 else mentions
-        sentence = Sentence(self._with_parts(_without_chatter(mentions)), self.vocabulary)
+        sentence = Sentence(self._with_parts(without_chatter(mentions)), self.vocabulary)
         settle(sentence)
         return Sentence(list(self._unknown_runs_joined(sentence)), self.vocabulary)
 
@@ -62,6 +63,9 @@ class _Matcher:
         for size in range(min(_LONGEST_MENTION, len(words)), 0, -1):
             for start in range(len(words) - size + 1):
                 places = range(start, start + size)
+                # "Which month of 2025" asks for a month, and does not name one.
+                if size > 1 and start and words[start].plain in english.GRAINS and _asks_for_one(words[start - 1]):
+                    continue
                 if taken.isdisjoint(places) and (mention := self._match(words[start : start + size], ranges)):
                     found[start] = mention
                     taken.update(places)
@@ -78,7 +82,7 @@ class _Matcher:
         cue = english.CUES.get(tuple(map(singular, plain)))
         if len(words) > 1 and not (metrics or dimensions or values or period or cue):
             return None
-        mistyped = any(word.plain != plain_words(word.text)[0] for word in words)
+        mistyped = any(word.was_mended for word in words)
         text = self._corrected_text(words) if period else self._text(words)
         return Mention(words, text, Kind.UNKNOWN, metrics, dimensions, values, period, cue, mistyped)
 
@@ -104,7 +108,7 @@ class _Matcher:
     def _corrected_text(self, words: Sequence[Word]) -> str:
         text = self._text(words)
         for word in words:
-            if word.text.isalpha() and word.plain != word.text.lower():
+            if word.was_mended:
                 text = text.replace(word.text, word.plain)
         return text
 
@@ -119,7 +123,9 @@ class _Matcher:
                     continue
             is_known = self.vocabulary.metric_terms.holding(mention.roots) or mention.roots <= self.vocabulary.own_roots
             if _matches_nothing(mention) and not is_known:
-                mention.values = self._values_holding(mention.words, row) or self._initials_of(mention.text)
+                initials = _as_initials(mention.text)
+                mention.metrics = self.vocabulary.metric_terms.initials.get(initials, [])
+                mention.values = self._values_holding(mention.words, row) or self.vocabulary.initials.get(initials, [])
                 mention.loose = bool(mention.values)
             row.append(mention)
         return row
@@ -127,11 +133,8 @@ class _Matcher:
     def _values_holding(self, words: Sequence[Word], before: list[Mention]) -> list[Value]:
         # Among thousands of names some start with any word, and "in Paris" does not mean the customer Paris Smith.
         is_place = any(mention.plain == "in" for mention in before[-2:])
-        mistyped = any(word.plain != plain_words(word.text)[0] for word in words)
+        mistyped = any(word.was_mended for word in words)
         return self.vocabulary.values_holding([word.plain for word in words], few_only=is_place or mistyped)
-
-    def _initials_of(self, text: str) -> list[Value]:
-        return self.vocabulary.initials.get(text.lower(), []) if text.isupper() and len(text) > 2 else []
 
     def _unknown_runs_joined(self, sentence: Sentence) -> Iterator[Mention]:
         for unknown, run in groupby(sentence, lambda mention: mention.kind is Kind.UNKNOWN):
@@ -142,51 +145,16 @@ class _Matcher:
                 yield from run
 
 
+def _asks_for_one(word: Word) -> bool:
+    return english.CUES.get((word.plain,)) in GROUPING_CUES
+
+
+def _as_initials(text: str) -> str:
+    """`R&D` and `POs`, but no word in lower case."""
+    letters = text.removesuffix("s").replace("&", "")
+    return letters.lower() if letters.isupper() and len(letters) > 1 else ""
+
+
 def _matches_nothing(mention: Mention) -> bool:
     matched = mention.metrics or mention.dimensions or mention.values or mention.period or mention.cue or mention.grain
     return not (matched or mention.is_neutral or mention.is_number)
-
-
-def _without_chatter(mentions: list[Mention]) -> list[Mention]:
-    """Drops a clause such as "I have a call tomorrow", which speaks of the asker and names nothing in the data."""
-    clauses: list[list[Mention]] = []
-    for mention in mentions:
-        if not clauses or mention.words[0].opens_sentence or mention.words[0].before in (",", "-", "–", "—"):
-            clauses.append([])
-        clauses[-1].append(mention)
-    kept = [clause for clause in clauses if not _is_chatter(clause)]
-    if not any(mention.period for clause in kept for mention in clause):
-        kept = [clause for clause in clauses if clause in kept or any(mention.period for mention in clause)]
-    return [mention for clause in kept or clauses for mention in clause]
-
-
-def _is_chatter(clause: list[Mention]) -> bool:
-    def counts(mention: Mention) -> bool:
-        names_data = not mention.is_neutral and (mention.values or mention.dimensions or mention.words[0].is_name)
-        return bool(names_data or mention.metrics or mention.cue or mention.plain in ("only", "just", "mean"))
-
-    return any(mention.plain in ("i", "my") for mention in clause) and not any(map(counts, clause))
-
-
-def _correct(word: Word, vocabulary: Vocabulary) -> Word:
-    """A changed letter often makes another name (Bolton, Boston), so short words may only drop, add or swap one."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    typed = word.plain
-    if len(typed) < 4 or not typed.isalpha() or root(typed) in english.MEASURES:
-        return word
-    allowed = 2 if len(typed) >= 10 else 1
-    near = process.extract(typed, vocabulary.spellings, scorer=OSA.distance, score_cutoff=allowed, limit=None)
-    fitting = {
-        singular(spelling): spelling
-        for spelling, distance, _ in near
-        if distance == near[0][1] and spelling[0] == typed[0] and _is_likely_slip(typed, spelling)
-    }
-    return replace(word, plain=fitting.popitem()[1]) if len(fitting) == 1 else word
-
-
-def _is_likely_slip(typed: str, meant: str) -> bool:
-    if len(typed) == len(meant):
-        return len(typed) >= 7 or sorted(typed) == sorted(meant)
-    return max(len(typed), len(meant)) >= 5

@@ -1,91 +1,198 @@
 """Which metrics could answer the question. The model chooses among them."""
 
+from collections.abc import Callable, Iterable
+from typing import NoReturn
+
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.english import Cue
 from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
+from grounding_kit.agent.question.traits import Traits
 from grounding_kit.agent.question.vocabulary import Vocabulary
-from grounding_kit.agent.question.words import name_words, root
 from grounding_kit.metrics.words import listed
 
-_COUNTS = ("count", "count_distinct")
-_ADDS_UP = ("sum", "last", *_COUNTS)
-_CURRENCY_SIGNS = "$€£¥₹"
+_METRICS_TOLD = 12
 _OF = ("on", "in", "for", "of", "from", "at")
+_AGGREGATES = (Cue.AVERAGE, Cue.MEDIAN, Cue.TOTAL)
 
 
 def no_such_metric(asked: str, vocabulary: Vocabulary) -> Gap:
     known = [name.replace("_", " ") for name in vocabulary.store.definitions.metrics]
-    shown = listed(known) if len(known) <= 12 else f"{', '.join(known[:12])} and more"
-    return Gap("unknown_metric", f"no metric measures {asked}. The metrics are {shown}.")
-
-
-def named_metrics(sentence: Sentence) -> list[list[str]]:
-    """The candidates for each figure that is asked for by name."""
-    mentions = [mention for mention in sentence.all(Kind.METRIC) if not _is_counted_in_passing(mention, sentence)]
-    figures: list[list[Mention]] = []
-    for mention in mentions:
-        if figures and not _starts_another_figure(mention, figures[-1][-1]):
-            figures[-1].append(mention)
-        else:
-            figures.append([mention])
-    return [_with_aggregate(_one_figure(figure, sentence), figure[0], sentence) for figure in figures]
-
-
-def implied_metrics(sentence: Sentence) -> list[str]:
-    """With no metric named: those that fit the question's verb, and whether it counts or measures."""
-    vocabulary, terms = sentence.vocabulary, sentence.vocabulary.metric_terms
-    if sentence.uses(english.LOSING) or _asks_whether_it_pays(sentence):
-        return terms.holding(english.PROFIT_NAMES) or _refuse("profit or loss", vocabulary)
-    if counting := sentence.first(Cue.HOW_MANY):
-        return _counting(counting, sentence)
-    fitting = _with_aggregate(list(vocabulary.metrics), None, sentence)
-    amounts = [name for name in fitting if not _is_count(name, vocabulary)] or fitting
-    revenue, costs = terms.holding(english.REVENUE_NAMES), terms.holding(english.COST_NAMES)
-    if _we_spend(sentence) and revenue and not costs:
-        _refuse("spending", vocabulary)
-    if rate := next((each for each in sentence.all(Kind.UNKNOWN) if each.next.roots & english.RATES), None):
-        rates = [name for name in vocabulary.metrics if name not in _adding_up(vocabulary)]
-        return rates or _refuse(repr(f"{rate.text} {rate.next.text}"), vocabulary)
-    if sentence.all(Kind.UNKNOWN):
-        return list(vocabulary.metrics) if fitting == _adding_up(vocabulary) else fitting
-    hinted = terms.holding(_verbs(sentence))
-    if sentence.uses(english.SELLING | english.EARNING) or (
-        sentence.uses(english.SPENDING) and not _we_spend(sentence)
-    ):
-        hinted = revenue or hinted
-    elif sentence.uses(english.SPENDING):
-        hinted = costs or hinted
-    # A team lists its main metric first, and that is what "How did we do?" asks about.
-    unhinted = amounts if sentence.says(Cue.AVERAGE, Cue.MEDIAN) else amounts[:1]
-    return _plainest([name for name in hinted if name in amounts] or hinted or unhinted, vocabulary)
+    shown = known if len(known) <= _METRICS_TOLD else [*known[:_METRICS_TOLD], "more"]
+    return Gap("unknown_metric", f"no metric measures {asked}. The metrics are {listed(shown)}.")
 
 
 def counted_noun(sentence: Sentence) -> Mention | None:
     """`chairs` in "How many chairs", and `orders` in "How many different online orders"."""
     counting = sentence.first(Cue.HOW_MANY)
     noun = counting.next if counting else None
-    while noun and (noun.plain in ("total", "different", "of", "the", "our") or _modifies(noun)):
+    while noun and (noun.plain in ("total", "of", "the", "our", *english.DISTINCT) or _modifies_next(noun)):
         noun = noun.next
     return noun
 
 
-def sells_goods(vocabulary: Vocabulary) -> bool:
-    return bool(vocabulary.dimension_terms.holding(english.GOODS))
+class Measures:
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
+        self._vocabulary = sentence.vocabulary
+        self._terms = sentence.vocabulary.metric_terms
+        self._all = list(sentence.vocabulary.metrics)
+
+    def named(self) -> list[list[str]]:
+        """The candidates for each figure that is asked for by name."""
+        figures: list[list[Mention]] = []
+        for mention in self._sentence.all(Kind.METRIC):
+            if self._is_named_in_passing(mention):
+                continue
+            if figures and not _starts_another_figure(mention, figures[-1][-1]):
+                figures[-1].append(mention)
+            else:
+                figures.append([mention])
+        if len(figures) == 1:
+            names = self._in_money_if_asked(self._more_exactly(_one_figure(figures[0]), figures[0]))
+            return [self._aggregated(names, self._sentence.all(Kind.CUE), figures[0][0])]
+        return [self._aggregated(_one_figure(each), [each[0].previous], each[0]) for each in figures]
+
+    def implied(self) -> list[str]:
+        """With no metric named: those that fit the question's verb, and whether it counts or measures."""
+        sentence = self._sentence
+        if sentence.uses(english.LOSING) or _asks_whether_it_pays(sentence):
+            return self._terms.holding(english.PROFIT_NAMES) or self._refuse("profit or loss")
+        if noun := counted_noun(sentence):
+            return self._for_the_verb(self._counting(noun))
+        for unknown in sentence.all(Kind.UNKNOWN):
+            if unknown.next.roots & english.RATES:
+                asked = repr(f"{unknown.text} {unknown.next.text}")
+                return self._that(lambda it: not it.adds_up) or self._refuse(asked)
+        if sentence.says(Cue.AVERAGE, Cue.MEDIAN):
+            averages = self._aggregated(self._all, sentence.all(Kind.CUE), None)
+            return self._most_echoed(averages) or averages
+        return self._all if sentence.all(Kind.UNKNOWN) else self._for_the_verb(self._measuring())
+
+    def _measuring(self) -> list[str]:
+        sentence = self._sentence
+        amounts = self._that(lambda it: it.adds_up and not it.counts) or self._all
+        revenue, costs = (self._plainly(names, amounts) for names in (english.REVENUE_NAMES, english.COST_NAMES))
+        if _we_spend(sentence) and revenue and not costs:
+            self._refuse("spending")
+        wants_an_amount = sentence.says(Cue.HOW_MUCH, Cue.TOTAL) or _we_spend(sentence)
+        echoed = self._most_echoed(self._that(lambda it: not (wants_an_amount and it.tally)))
+        by_verb: list[str] = []
+        if sentence.uses(english.SPENDING):
+            by_verb = costs if _we_spend(sentence) else revenue or costs
+        elif sentence.uses(english.SELLING | english.EARNING) and not sentence.uses(english.QUANTITIES):
+            by_verb = revenue
+        # A team lists its main metric first, and that is what "How did we do?" asks about.
+        return self._totals_first(by_verb or echoed or amounts[:1])
+
+    def _counting(self, noun: Mention) -> list[str]:
+        sentence = self._sentence
+        countable = self._that(lambda it: it.adds_up and not it.money)
+        if noun.roots & (english.EVENTS - english.SELLING) or noun.previous.plain == "how often":
+            tallies = self._that(lambda it: it.tally)
+            events = [name for name in self._terms.holding(english.EVENTS) if name in tallies]
+            rows = [name for name in tallies if self._vocabulary.metrics[name].agg == "count"]
+            return self._most_echoed(tallies) or events or rows or self._refuse(f"the number of {noun.text}")
+        counts_things = bool(noun.roots & english.THINGS) and noun.previous.plain not in english.DISTINCT
+        counts_groups = noun.kind is Kind.DIMENSION or noun.roots & (english.PEOPLE | english.PLACES)
+        if counts_groups and not (counts_things and sentence.uses(english.VERBS - english.STATES)):
+            self._refuse(f"the number of {noun.text}")
+        quantities = self._that(lambda it: it.quantity, countable)
+        is_of_goods = counts_things or sentence.uses(english.SELLING) or self._is_goods(noun)
+        pool = quantities if quantities and is_of_goods else countable
+        return self._most_echoed(pool) or pool or self._refuse("that count")
+
+    def _is_goods(self, noun: Mention) -> bool:
+        goods = self._vocabulary.dimension_terms.holding(english.GOODS)
+        return any(value.dimension in goods for value in noun.values)
+
+    def _is_named_in_passing(self, mention: Mention) -> bool:
+        """`orders` in "How much did we make on orders?", and `sales` in "How many sales?" where sales are money."""
+        sentence, names = self._sentence, mention.metrics
+        if mention is counted_noun(sentence):
+            return self._that(lambda it: it.in_currency, names) == names
+        if sentence.says(Cue.CHANGE, Cue.VERSUS, Cue.HOW_MANY):
+            return False
+        in_money = any(each.plain == "how much" and each.next is not mention for each in sentence)
+        return in_money and mention.is_neutral and self._that(lambda it: it.counts, names) == names
+
+    def _more_exactly(self, names: list[str], mentions: list[Mention]) -> list[str]:
+        """A longer name whose words are spread out, as `units shipped` in "How many units did we ship?"."""
+        longer = [name for name in self._all if all(each.roots <= self._terms.roots[name] for each in mentions)]
+        best = self._most_echoed([*names, *self._that(lambda it: it.adds_up, longer)])
+        return self._for_the_verb([name for name in names if name in best] or best or names)
+
+    def _in_money_if_asked(self, names: list[str]) -> list[str]:
+        """ "What is the stock worth?" is not answered in units."""
+        asks = any(each.says(Cue.HOW_MUCH) and each.plain not in ("how much", "amount") for each in self._sentence)
+        if not asks or self._that(lambda it: it.counts, names) != names:
+            return names
+        amounts = self._that(lambda it: it.adds_up and not it.counts)
+        related = [name for name in amounts if any(self._terms.roots[name] & self._terms.roots[one] for one in names)]
+        is_level = self._that(lambda it: it.level, names)
+        return related or ([] if is_level else amounts[:1]) or self._refuse("that in money")
+
+    def _aggregated(self, names: list[str], cues: Iterable[Mention], mention: Mention | None) -> list[str]:
+        """Keeps to the aggregate that is asked for: a sum never answers a question about an average."""
+        asked = [each for each in cues if each.says(Cue.AVERAGE, Cue.MEDIAN)]
+        asked += [each for each in cues if each.plain in ("total", "sum") and each.next is mention]
+        if not asked:
+            return self._totals_first(names)
+        metrics = self._vocabulary.metrics
+        columns = {metrics[name].column for name in names} - {None}
+        siblings = [name for name in self._all if metrics[name].column in columns]
+        for choices in (names, siblings, self._terms.holding(mention.roots if mention else ())):
+            if fitting := [name for name in choices if self._aggregates_as(name, asked[0])]:
+                return fitting
+        raise no_such_metric(
+            f"the {asked[0].text.lower()} {mention.text if mention else 'asked for'}", self._vocabulary
+        )
+
+    def _aggregates_as(self, name: str, cue: Mention) -> bool:
+        traits = self._vocabulary.traits[name]
+        is_median = self._vocabulary.metrics[name].agg == "median" or "median" in self._terms.roots[name]
+        if cue.cue is Cue.AVERAGE:
+            return traits.average or (is_median and cue.plain.startswith("typical"))
+        return is_median if cue.cue is Cue.MEDIAN else traits.adds_up
+
+    def _most_echoed(self, names: list[str]) -> list[str]:
+        """Those that share the most words with the question, as `rating` does with "rated"; none if none does."""
+        telling = [each for each in self._sentence.all(Kind.METRIC, Kind.FILLER) if not each.is_function_word]
+        telling += [each for each in self._sentence if each.says(Cue.HOW_MUCH) and len(each.words) == 1]
+        said = {root for each in telling for root in each.roots} - english.PEOPLE - english.EMPTY_IN_A_NAME
+        shared = {name: len(said & self._terms.roots[name]) for name in names}
+        return [name for name, count in shared.items() if count and count == max(shared.values())]
+
+    def _for_the_verb(self, names: list[str]) -> list[str]:
+        """What was shipped is a flow, and what we have is a level."""
+        moves = self._sentence.uses(english.VERBS - english.STATES)
+        stands = any(each.plain in ("do", "are", "is", "have") for each in self._sentence)
+        stands = stands or self._sentence.uses(english.STATES)
+        return self._that(lambda it: not it.level if moves else it.level or not stands, names) or names
+
+    def _plainly(self, roots: frozenset[str], names: list[str]) -> list[str]:
+        """The metrics called one of these, or failing that, with one in a longer name."""
+        holding = [name for name in self._terms.holding(roots) if name in names]
+        return [name for name in holding if self._terms.plain_roots[name] & roots] or holding
+
+    def _totals_first(self, names: list[str]) -> list[str]:
+        """With no word such as "average", a total is meant."""
+        return self._that(lambda it: it.adds_up, names) or names
+
+    def _that(self, test: Callable[[Traits], bool], names: list[str] | None = None) -> list[str]:
+        return [name for name in (self._all if names is None else names) if test(self._vocabulary.traits[name])]
+
+    def _refuse(self, asked: str) -> NoReturn:
+        raise no_such_metric(asked, self._vocabulary)
 
 
-def _modifies(mention: Mention) -> bool:
+def _modifies_next(mention: Mention) -> bool:
     noun = mention.next
-    return mention.kind is Kind.VALUE and (
-        noun.kind is Kind.DIMENSION or bool(noun.roots & english.EVENTS - english.SELLING)
-    )
-
-
-def _refuse(asked: str, vocabulary: Vocabulary) -> list[str]:
-    raise no_such_metric(asked, vocabulary)
+    is_noun = noun.kind in (Kind.DIMENSION, Kind.METRIC) or bool(noun.roots & (english.EVENTS - english.SELLING))
+    return mention.kind is Kind.VALUE and is_noun
 
 
 def _asks_whether_it_pays(sentence: Sentence) -> bool:
-    """ "Did it make money?" is about profit, though "How much money did it make?" is not."""
+    """Whether it is "Did it make money?", which is about profit, and not "Which made the most money?"."""
     makes_money = any(each.plain == "money" and each.previous.roots & english.EARNING for each in sentence)
     return makes_money and not sentence.says(Cue.WHICH, Cue.WHO)
 
@@ -93,51 +200,18 @@ def _asks_whether_it_pays(sentence: Sentence) -> bool:
 def _we_spend(sentence: Sentence) -> bool:
     verbs = [mention for mention in sentence if mention.roots & english.SPENDING]
     ours = [verb for verb in verbs if verb.previous.plain in ("we", "our") or verb.next.plain == "us"]
-    return any(f"{verb.previous.plain} {verb.plain}" != "we bill" for verb in ours)
-
-
-def _counting(cue: Mention, sentence: Sentence) -> list[str]:
-    vocabulary = sentence.vocabulary
-    noun = counted_noun(sentence) or cue
-    countable = [name for name in _adding_up(vocabulary) if not _is_money(name, vocabulary)]
-    tallies = [name for name in countable if vocabulary.metrics[name].agg in _COUNTS]
-    quantities = [name for name in vocabulary.metric_terms.holding(english.QUANTITIES) if name in countable]
-    sold = sentence.uses(english.SELLING)
-    if noun.roots & english.EVENTS - english.SELLING or cue.plain == "how often":
-        events = [name for name in vocabulary.metric_terms.holding(english.EVENTS) if name in tallies]
-        rows = [name for name in tallies if vocabulary.metrics[name].agg == "count"]
-        return events or rows or _refuse(f"the number of {noun.text}", vocabulary)
-    counts_groups = noun.kind is Kind.DIMENSION or noun.roots & (english.PEOPLE | english.PLACES)
-    if counts_groups and not (sold and noun.roots & english.THINGS and noun.previous.plain != "different"):
-        _refuse(f"the number of {noun.text}", vocabulary)
-    if quantities and (sold or noun.roots & english.THINGS):
-        return quantities
-    hinted = vocabulary.metric_terms.holding(_verbs(sentence))
-    return [name for name in hinted if name in countable] or countable or _refuse("that count", vocabulary)
-
-
-def _is_counted_in_passing(mention: Mention, sentence: Sentence) -> bool:
-    """`orders` in "How much did we make on orders?", and `sales` in "How many sales?" where sales are money."""
-    vocabulary = sentence.vocabulary
-    if mention is counted_noun(sentence):
-        return all(_has_currency(name, vocabulary) for name in mention.metrics)
-    if not sentence.says(Cue.HOW_MUCH) or sentence.says(Cue.CHANGE, Cue.VERSUS, Cue.HOW_MANY):
-        return False
-    in_money = any(each.says(Cue.HOW_MUCH) and each.plain != "amount" and each.next is not mention for each in sentence)
-    return in_money and mention.is_neutral and all(_is_count(name, vocabulary) for name in mention.metrics)
+    return any(f"{verb.previous.plain} {verb.plain}" not in ("we bill", "we billed") for verb in ours)
 
 
 def _starts_another_figure(mention: Mention, last: Mention) -> bool:
     start = mention
-    while start.previous.says(Cue.AVERAGE, Cue.MEDIAN, Cue.TOTAL, Cue.HOW_MANY, Cue.HOW_MUCH):
+    while start.previous.says(*_AGGREGATES, Cue.HOW_MANY, Cue.HOW_MUCH):
         start = start.previous
-    linked = start.joined_to is not None or (
-        start.introduction.plain in ("to", "with") and start.introduction.previous is last
-    )
-    return linked and not set(mention.metrics) & set(last.metrics)
+    is_compared = start.introduction.plain in ("to", "with") and start.introduction.previous is last
+    return (start.joined_to is not None or is_compared) and not set(mention.metrics) & set(last.metrics)
 
 
-def _one_figure(mentions: list[Mention], sentence: Sentence) -> list[str]:
+def _one_figure(mentions: list[Mention]) -> list[str]:
     """Several names for one figure, as in "sales tax" or "units in stock": the less ordinary word decides."""
     if shared := [name for name in mentions[0].metrics if all(name in other.metrics for other in mentions)]:
         return shared
@@ -149,73 +223,3 @@ def _one_figure(mentions: list[Mention], sentence: Sentence) -> list[str]:
     unusual = [mention for mention in mentions if not mention.is_neutral] or mentions
     specific = [mention for mention in unusual if not mention.roots <= english.GENERIC_MEASURES] or unusual
     return list(dict.fromkeys(name for mention in specific for name in mention.metrics))
-
-
-def _with_aggregate(names: list[str], mention: Mention | None, sentence: Sentence) -> list[str]:
-    """Keeps to the aggregate that is asked for: a sum never answers a question about an average."""
-    vocabulary = sentence.vocabulary
-    alone = len(sentence.all(Kind.METRIC)) <= 1 or not any(each.joined_to for each in sentence.all(Kind.METRIC))
-    cues = [
-        each for each in sentence if each.says(Cue.AVERAGE, Cue.MEDIAN, Cue.TOTAL) and (alone or each.next is mention)
-    ]
-    cues = [
-        each for each in cues if each.cue is not Cue.TOTAL or (each.plain in ("total", "sum") and each.next is mention)
-    ]
-    if not cues:
-        return _plainest(names, vocabulary) if mention else _adding_up(vocabulary) or names
-    cue = cues[0]
-    columns = {vocabulary.metrics[name].column for name in names} - {None}
-    siblings = [name for name, metric in vocabulary.metrics.items() if metric.column in columns]
-    if mention:
-        siblings += vocabulary.metric_terms.holding(mention.roots)
-    for choices in (names, siblings):
-        if fitting := [name for name in dict.fromkeys(choices) if _aggregates_as(name, cue, vocabulary)]:
-            return fitting
-    raise no_such_metric(f"the {cue.text.lower()} {mention.text if mention else 'asked for'}", vocabulary)
-
-
-def _aggregates_as(name: str, cue: Mention, vocabulary: Vocabulary) -> bool:
-    metric = vocabulary.metrics[name]
-    if cue.roots & vocabulary.metric_terms.roots[name] and cue.cue is not Cue.TOTAL:
-        return True
-    wanted = {Cue.AVERAGE: ("avg", None), Cue.MEDIAN: ("median",), Cue.TOTAL: (*_ADDS_UP, None)}[cue.cue or Cue.TOTAL]
-    is_derived_sum = metric.agg is None and metric.numerator is None and "/" not in (metric.expr or "")
-    return (metric.agg in wanted or (cue.plain.startswith("typical") and metric.agg == "median")) and not (
-        is_derived_sum and cue.cue is Cue.AVERAGE
-    )
-
-
-def _plainest(names: list[str], vocabulary: Vocabulary) -> list[str]:
-    """With no word such as "average", a total is meant."""
-    return [name for name in names if vocabulary.metrics[name].agg in _ADDS_UP] or names
-
-
-def _adding_up(vocabulary: Vocabulary) -> list[str]:
-    return [name for name, metric in vocabulary.metrics.items() if metric.agg in _ADDS_UP]
-
-
-def _is_count(name: str, vocabulary: Vocabulary) -> bool:
-    is_quantity = vocabulary.metric_terms.roots[name] & english.QUANTITIES and not _is_money(name, vocabulary)
-    return vocabulary.metrics[name].agg in _COUNTS or bool(is_quantity)
-
-
-def _has_currency(name: str, vocabulary: Vocabulary) -> bool:
-    unit = vocabulary.store.unit(name) or ""
-    return bool(unit) and (unit in _CURRENCY_SIGNS or (len(unit) == 3 and unit.isupper()))
-
-
-def _is_money(name: str, vocabulary: Vocabulary) -> bool:
-    own = {root(word) for word in name_words(name)}
-    if vocabulary.metrics[name].agg in _COUNTS or own & english.QUANTITIES:
-        return False
-    return (
-        _has_currency(name, vocabulary)
-        or bool(own & english.MONEY)
-        or (bool(own & english.REVENUE_NAMES) and bool(vocabulary.metric_terms.holding(english.QUANTITIES)))
-    )
-
-
-def _verbs(sentence: Sentence) -> set[str]:
-    """Ordinary words that may echo a metric's name, as `rated` does `rating`."""
-    ordinary = [mention for mention in sentence.all(Kind.FILLER) if not mention.is_function_word]
-    return {each for mention in ordinary for each in mention.roots} - english.PEOPLE - english.THINGS

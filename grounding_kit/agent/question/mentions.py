@@ -86,7 +86,7 @@ class Mention:
         link = self.introduction
         if link.plain in english.PREPOSITIONS and link.previous.plain in ("and", "or", "than", "vs", "versus"):
             link = link.previous
-        if link.plain in ("and", "or", "&", "+") or link.says(Cue.VERSUS):
+        if link.plain in ("and", "or", "&", "+", "plus") or link.says(Cue.VERSUS):
             return link.previous
         if link.plain in ("to", "with") and link.previous.says(Cue.VERSUS):
             return link.previous.previous

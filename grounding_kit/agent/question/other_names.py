@@ -16,6 +16,8 @@ Ireland, Irish; Italy, Italian; Japan, Japanese; Mexico, Mexican; Nigeria, Niger
 Poland, Polish; Portugal, Portuguese; Russia, Russian; Spain, Spanish; Sweden, Swedish; Switzerland, Swiss
 Africa, African; Asia, Asian; Europe, European; North America, North American; Latin America, LATAM
 Asia Pacific, APAC
+Production, Prod; Development, Dev; Engineering, Eng; Operations, Ops; Administration, Admin; Corporate, Corp
+Government, Govt, Gov; International, Intl; Management, Mgmt; Technology, Tech
 Female, Women, Woman, Ladies; Male, Men, Man
 Amazon Web Services, AWS; Google Cloud, Google Cloud Platform, GCP; Microsoft Azure, Azure"""
 _GROUPS = [

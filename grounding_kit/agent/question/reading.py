@@ -8,7 +8,7 @@ from grounding_kit.agent.question.english import Cue
 from grounding_kit.agent.question.filters import Filters, read_filters
 from grounding_kit.agent.question.leftovers import check_leftovers
 from grounding_kit.agent.question.matching import MAX_WORDS, find_mentions
-from grounding_kit.agent.question.measure import implied_metrics, named_metrics, no_such_metric
+from grounding_kit.agent.question.measure import Measures, no_such_metric
 from grounding_kit.agent.question.mentions import Gap, Kind, Sentence
 from grounding_kit.agent.question.shape import Shape, read_shape
 from grounding_kit.agent.question.vocabulary import FEW_VALUES, vocabularies
@@ -72,12 +72,12 @@ def read_question(sentence: Sentence, today: date, previous: Reading | None = No
     if previous and not (previous.source == sentence.vocabulary.source and _continues(sentence)):
         previous = None
     filters, when, shape = read_filters(sentence), read_when(sentence, today), read_shape(sentence)
-    figures = named_metrics(sentence)
+    figures = Measures(sentence).named()
     inherits_metric = previous is not None and not _asks_for_a_measure(sentence)
     check_leftovers(sentence, metric_known=bool(figures) or inherits_metric)
     if not figures:
         _require_a_subject(sentence, previous)
-        figures = previous.figures if previous and inherits_metric else [implied_metrics(sentence)]
+        figures = previous.figures if previous and inherits_metric else [Measures(sentence).implied()]
     may_be_none = bool(sentence.all(Kind.UNKNOWN))
     reading = Reading(sentence.vocabulary.source, figures, filters, when, shape, may_be_none)
     if previous:
@@ -170,11 +170,7 @@ def _complete(reading: Reading, sentence: Sentence) -> None:
         reading.figures = [fitting]
     share = sentence.first(Cue.SHARE)
     if share and not (shape.groups or reading.filters.share_of or when.compare or several):
-        rates = [
-            name
-            for name in reading.figures[0]
-            if vocabulary.metrics[name].agg not in ("sum", "count", "count_distinct")
-        ]
+        rates = [name for name in reading.figures[0] if not vocabulary.traits[name].adds_up]
         if not rates:
             raise no_such_metric(f"that {share.text}", vocabulary)
         reading.figures = [rates]

@@ -19,16 +19,26 @@ def settle(sentence: Sentence) -> None:
     for mention in sentence:
         mention.kind = _other_sense(mention, vocabulary)
     named = [mention for mention in sentence if mention.metrics and not _names_a_group(mention)]
+    named = [mention for mention in named if not _is_verb_for_a_count(mention, vocabulary)]
+    named = [mention for mention in named if mention.previous.plain not in ("we", "they")] or named
     certain = [mention for mention in named if _is_certainly_the_metric(mention)]
     likely = certain or [mention for mention in named if mention.kind is not Kind.CUE] or named
     for mention in named:
         if mention in likely or mention.joined_to in likely or any(other.joined_to is mention for other in likely):
             mention.kind = Kind.METRIC
+    for mention in sentence.all(Kind.UNKNOWN):
+        if mention.metrics:  # A metric's name used as a verb, as in "the customers we invoiced".
+            mention.kind = Kind.FILLER
     for mention in sentence.all(Kind.FILLER):
         if _is_verb_used_as_noun(mention, vocabulary):
             mention.kind = Kind.VALUE if mention.values else Kind.UNKNOWN
     _settle_parts_of_names(sentence)
     _settle_losses(sentence)
+
+
+def _is_verb_for_a_count(mention: Mention, vocabulary: Vocabulary) -> bool:
+    """ "How much did we invoice?" does not ask for the number of invoices."""
+    return mention.previous.plain in ("we", "they") and all(vocabulary.traits[name].tally for name in mention.metrics)
 
 
 def _settle_losses(sentence: Sentence) -> None:
@@ -53,6 +63,8 @@ def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:
     """What it is if it is not a metric."""
     if mention.values and (_is_labelled(mention) or not _could_be_ordinary(mention, vocabulary)):
         return Kind.VALUE
+    if _is_an_unknown_name(mention):
+        return Kind.UNKNOWN
     if mention.cue and not (mention.dimensions and _follows_grouping_cue(mention)):
         return Kind.CUE
     if mention.period and not (mention.plain == "may" and mention.next.plain in ("i", "we")):
@@ -64,6 +76,18 @@ def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:
     if mention.is_number and mention.plain != "one":
         return Kind.NUMBER
     return Kind.FILLER if mention.is_neutral or mention.roots <= vocabulary.own_roots else Kind.UNKNOWN
+
+
+def _is_an_unknown_name(mention: Mention) -> bool:
+    """An ordinary word used as a name: "the Growth team", "spend with Post"."""
+    word = mention.words[0]
+    has_a_sense = mention.metrics or mention.dimensions or mention.period or mention.grain or mention.is_function_word
+    if has_a_sense or not word.is_name or word.text.isupper() or len(mention.words) > 1:
+        return False
+    labelled = bool(mention.next.dimensions) and not mention.next.words[0].is_name
+    if mention.cue:
+        return labelled and mention.cue not in GROUPING_CUES
+    return labelled or (mention.introduction.plain in english.PREPOSITIONS and not mention.next.metrics)
 
 
 def _could_be_ordinary(mention: Mention, vocabulary: Vocabulary) -> bool:
@@ -118,7 +142,8 @@ def _names_a_group(mention: Mention) -> bool:
 
 
 def _is_certainly_the_metric(mention: Mention) -> bool:
-    asked = mention.previous.says(Cue.HOW_MANY) or mention.previous.plain == "how much"
+    before = mention.previous.previous if mention.previous.plain in english.DISTINCT else mention.previous
+    asked = before.says(Cue.HOW_MANY) or before.plain == "how much"
     return mention.kind is Kind.UNKNOWN or (asked and mention.kind is not Kind.VALUE)
 
 

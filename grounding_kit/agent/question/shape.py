@@ -56,7 +56,7 @@ def _grouping_mentions(sentence: Sentence) -> list[Mention]:
     nouns = [mention for mention in sentence.all(Kind.DIMENSION, Kind.GRAIN) if not _labels_something(mention)]
     grouping: list[Mention] = []
     for mention in nouns:
-        is_adjective = mention.plain in english.GRAIN_ADJECTIVES
+        is_adjective = mention.plain in english.GRAIN_ADJECTIVES or (mention.grain and mention.next.plain == "end")
         is_listed = mention.joined_to in grouping or mention.next.plain in ("wise", "breakdown", "split", "ranking")
         if is_adjective or is_listed or is_cued(mention):
             grouping.append(mention)
@@ -102,9 +102,14 @@ def _implied_groups(sentence: Sentence) -> list[list[str]]:
     if sentence.says(Cue.WHEN):
         return [["month"]]
     kinds = next((kinds for cue, kinds in _ASKS_AFTER.items() if sentence.says(cue)), None)
-    if kinds is None and sentence.uses(english.SELLING) and not sentence.all(Kind.METRIC):
+    # "Which of the drinks" and "our best seller" ask for an item.
+    among = [value.dimension for each in sentence.all(Kind.VALUE) if is_cued(each) for value in each.values]
+    terms, sizes = sentence.vocabulary.dimension_terms, sentence.vocabulary.sizes
+    if kinds is None and (set(among) & set(terms.holding(english.GOODS)) or sentence.uses(english.SELLING)):
         kinds = english.GOODS
-    names = sentence.vocabulary.dimension_terms.holding(kinds or ())
+    names = [name for name in terms.holding(kinds or ()) if all(sizes[name] > sizes[broader] for broader in among)]
+    if kinds is english.GOODS:
+        names = sorted(names, key=sizes.__getitem__)[-1:]
     return [names[:_MOST_CHOICES]] if names else []
 
 

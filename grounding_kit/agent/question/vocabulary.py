@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.other_names import SAME_VALUE
+from grounding_kit.agent.question.traits import Traits, traits_of
 from grounding_kit.agent.question.words import name_words, phrase_key, plain_words, root
 from grounding_kit.metrics.definitions import Described, Dimension, Metric
 from grounding_kit.metrics.store import MetricStore
@@ -31,14 +33,19 @@ class Terms:
 
     def __init__(self, things: dict[str, Metric] | dict[str, Dimension]) -> None:
         self.roots: dict[str, set[str]] = {}
+        self.plain_roots: dict[str, set[str]] = {}
+        """Of the terms that are a single word."""
         self.words: set[str] = set()
+        self.initials: dict[str, list[str]] = {}
         self._whole: dict[str, dict[str, int]] = defaultdict(dict)
         for name, thing in things.items():
             terms = list(_terms(name, thing, thing.column))
             self.words.update(word for _, words in terms for word in words)
             self.roots[name] = {root(word) for _, words in terms for word in words} - english.FUNCTION_WORDS
+            self.plain_roots[name] = {root(words[0]) for _, words in terms if len(words) == 1}
             for rank, words in terms:
                 self._whole[phrase_key(words)].setdefault(name, rank)
+                self.initials.setdefault(_initials(words), [name])
 
     def named(self, key: str) -> list[str]:
         """A name or label outranks a column, which outranks a synonym."""
@@ -57,6 +64,17 @@ def _terms(name: str, thing: Described, column: str | None) -> Iterable[tuple[in
             yield rank, words
         if len(words) > 1 and words[-1] in _SUFFIXES and isinstance(thing, Dimension):
             yield rank + (1 if words[-1] == "name" else 4), words[:-1]
+        telling = [word for word in words if root(word) not in english.EMPTY_IN_A_NAME]
+        if telling and isinstance(thing, Metric):
+            yield 5, telling  # `cost` of `total cost usd`.
+        # `lead time` of `average lead time days`.
+        for start, end in combinations(range(len(words) + 1), 2) if rank == 0 else ():
+            if 1 < end - start < len(words) and not {words[start], words[end - 1]} & english.FUNCTION_WORDS:
+                yield 6, words[start:end]
+
+
+def _initials(words: list[str]) -> str:
+    return "".join(word[0] for word in words if word not in english.FUNCTION_WORDS) or "?"
 
 
 class Vocabulary:
@@ -68,6 +86,7 @@ class Vocabulary:
         self.dimensions = definitions.sources[source].dimensions
         self.metric_terms = Terms(self.metrics)
         self.dimension_terms = Terms(self.dimensions)
+        self.traits = self._traits()
         self.own_roots = self._subject_roots()
         self.sizes: dict[str, int] = {}
         self.initials: dict[str, list[Value]] = defaultdict(list)
@@ -106,6 +125,13 @@ class Vocabulary:
         known = in_values | self.metric_terms.words | self.dimension_terms.words
         return sorted(filter(str.isalpha, known | {month.lower() for month in MONTH_NAMES} | set(english.GRAINS)))
 
+    def _traits(self) -> dict[str, Traits]:
+        roots, has_quantities = self.metric_terms.roots, bool(self.metric_terms.holding(english.QUANTITIES))
+        return {
+            name: traits_of(name, metric, self.store.unit(name), roots[name], has_quantities=has_quantities)
+            for name, metric in self.metrics.items()
+        }
+
     def _subject_roots(self) -> set[str]:
         """Words for what the whole source is about, which therefore narrow nothing: its name and its units."""
         units = " ".join(self.store.unit(name) or "" for name in self.metrics)
@@ -121,9 +147,7 @@ class Vocabulary:
                 learnt = True
                 few = self.sizes[dimension] <= FEW_VALUES
                 if few:
-                    self.initials["".join(word[0] for word in words if word not in english.FUNCTION_WORDS)].append(
-                        value
-                    )
+                    self.initials[_initials(words)].append(value)
                 for word in set(words if few else words[:1]):
                     self._by_root[root(word)].append((value, words))
         return learnt

@@ -7,13 +7,15 @@ from functools import lru_cache
 
 from grounding_kit.metrics.words import fold
 
-_WORD = re.compile(r"([$€£¥₹]?\d+(?:[.,/:-]\d+)*[^\W_]*|[^\W_]+|[%&+])(?:['’](?:s|m|d|re|ve|ll)\b)?", re.IGNORECASE)
+_WORD = re.compile(
+    r"([$€£¥₹]?\d+(?:[.,/:-]\d+)*[^\W_]*|[a-z]&[a-z]\b|[^\W_]+|[%&+])(?:['’](?:s|m|d|re|ve|ll)\b)?", re.IGNORECASE
+)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _JOINERS = {"and", "&", "+"}
 _IRREGULAR = {
     "sold": "sale", "sell": "sale", "selling": "sale", "seller": "sale", "spent": "spend", "paid": "pay",
     "bought": "purchase", "buy": "purchase", "consumption": "consume", "usage": "use", "used": "use",
-    "production": "produce", "lost": "loss", "lose": "loss", "losing": "loss", "won": "win", "people": "person",
+    "production": "produce", "lost": "loss", "lose": "loss", "losing": "loss", "won": "win", "worth": "value", "people": "person",
 }  # fmt: skip
 _ENDINGS = re.compile(r"(?<=.{3})(?:ment|ing|ion|ure|ee|ed|ern|al|able|e)$")
 
@@ -29,6 +31,10 @@ class Word:
     """The punctuation in front of it; a full stop for the first word."""
     case_tells: bool
     """False in text that is all capitals, or capitalises every word."""
+
+    @property
+    def was_mended(self) -> bool:
+        return self.plain not in (fold(self.text), fold(self.text).removesuffix("s"))
 
     @property
     def opens_sentence(self) -> bool:
@@ -47,7 +53,8 @@ def split_words(text: str) -> list[Word]:
     case_tells = len(text.split()) < 4 or any(word[0].islower() for word in text.split())
     for match in _WORD.finditer(text):
         before = text[reached : match.start()].strip(" ") if words else "."
-        words.append(Word(match[1], fold(match[1]), match.start(), match.end(1), before, case_tells))
+        plain = fold(re.sub("(?<=[A-Z]{2})s$", "", match[1]))  # GPUs
+        words.append(Word(match[1], plain, match.start(), match.end(1), before, case_tells))
         reached = match.end()
     return words
 
