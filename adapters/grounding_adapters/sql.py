@@ -33,7 +33,7 @@ class SqlAdapter:
         engine: Any = _engine(spec.model_copy(update={"table": None}), context)
         with closing(engine) if hasattr(engine, "close") else nullcontext():
             table = _choose_table(engine, spec.table)
-            as_text = isinstance(engine, SqliteEngine) and needs_copy(engine, table)
+            as_text = isinstance(engine, SqliteEngine) and needs_copy(engine, table, hints.measures)
             # Written down so that run_sql can describe the table without asking the server.
             types = engine.columns(table) if engine.version() is None else {}
         options = ({"as_text": True} if as_text else {}) | spec.options

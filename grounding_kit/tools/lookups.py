@@ -16,7 +16,7 @@ from grounding_kit.settings import did_you_mean
 from grounding_kit.sources.credentials import expand_location, expand_options
 from grounding_kit.sources.sql.urls import source_dialect
 from grounding_kit.tools.contract import Arguments, Caller, Tool
-from grounding_kit.tools.rows import Row, as_rows, dated, rows_payload
+from grounding_kit.tools.rows import Row, as_rows, dated, rows_payload, standing_of
 from grounding_kit.tools.specs import LookupSpec, Parameter
 
 if TYPE_CHECKING:
@@ -65,15 +65,17 @@ class _SqlLookup:
         self.slots = set(self._order)
 
     def run(self, arguments: BaseModel, caller: Caller) -> Payload:
-        snapshot, coverage = self._store.snapshot(self._source), self._store.coverage(self._source)
+        snapshot, standing = self._store.snapshot(self._source), standing_of(self._store, self._source, caller.today)
+        if standing.status != "ok":
+            return standing
         values = [getattr(arguments, name) for name in self._order]
         found = snapshot.engine.run(self._sql, values, max_rows=self._max_rows)
         rows, column = _with_numbers(as_rows(found), self._spec, self._where), self._spec.as_of
         if column and column not in found.columns:
             raise ConfigError(f"{self._where}.as_of: no column {column!r}. {did_you_mean(column, found.columns)}")
-        as_of, notes = dated(row[column] for row in rows) if column and rows else (coverage.as_of, [])
-        stamp = {"as_of": as_of, "data_source": self._spec.label or coverage.data_source, "arguments": dict(arguments)}
-        return rows_payload(rows, truncated=found.truncated, notes=[*snapshot.notes, *notes], **stamp)
+        as_of, notes = dated(row[column] for row in rows) if column and rows else (standing.as_of, [])
+        stamp = {"as_of": as_of, "data_source": self._spec.label or standing.data_source, "arguments": dict(arguments)}
+        return rows_payload(rows, truncated=found.truncated, notes=[*standing.notes, *notes], **stamp)
 
 
 class _HttpLookup:

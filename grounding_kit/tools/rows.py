@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grounding_kit.payload import Payload
 from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.names import distinct_names
+
+if TYPE_CHECKING:
+    from grounding_kit.metrics.store import MetricStore
 
 Row = dict[str, Any]
 _EPOCH = re.compile(r"\d{10}(?:\d{3})?")
@@ -31,6 +34,16 @@ def rows_payload(rows: list[Row], *, truncated: bool, notes: Sequence[str] = (),
     cut = [f"Only the first {len(rows):,} rows are shown, and there are more. Do not add them up."] if truncated else []
     value = cells[0] if len(cells) == 1 and is_number(cells[0]) and not truncated else None
     return Payload(value=value, rows=rows, truncated=truncated or None, notes=[*notes, *cut], **fields)
+
+
+def standing_of(store: "MetricStore", source: str, today: date | None) -> Payload:
+    """What any result from a source carries: its date, name and notes. Not ok where the source is too stale to use."""
+    coverage, age = store.coverage(source, today=today), store.freshness(source, today=today)
+    stamp: dict[str, Any] = {"as_of": coverage.as_of, "data_source": coverage.data_source}
+    if age and age.status == "error":
+        return Payload.not_found("stale_data", f"{age.message} No figure is given until it is refreshed.", **stamp)
+    warnings = [age.message] if age and age.status == "warn" else []
+    return Payload(notes=[*store.snapshot(source).notes, *warnings], **stamp)
 
 
 def dated(stated: Iterable[Any]) -> tuple[str, list[str]]:

@@ -15,7 +15,7 @@ from grounding_kit.sources.names import identifier
 from grounding_kit.sources.sql.urls import is_database, source_dialect
 from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.provenance import without_support
-from grounding_kit.tools.rows import as_rows, is_number, rows_payload
+from grounding_kit.tools.rows import as_rows, is_number, rows_payload, standing_of
 from grounding_kit.tools.specs import RunSqlSpec
 
 if TYPE_CHECKING:
@@ -55,9 +55,11 @@ class _Runner:
         from grounding_kit.tools.sql_guard import as_sql, confine, tables_named
 
         source = self._source_for(arguments.sql)
-        snapshot = self._store.snapshot(source)
-        coverage, dialect = self._store.coverage(source), snapshot.engine.dialect
-        stamp = {"as_of": coverage.as_of, "data_source": coverage.data_source, "model_written_code": arguments.sql}
+        snapshot, standing = self._store.snapshot(source), standing_of(self._store, source, caller.today)
+        if standing.status != "ok":
+            return standing
+        dialect = snapshot.engine.dialect
+        stamp = {"as_of": standing.as_of, "data_source": standing.data_source, "model_written_code": arguments.sql}
         tables = self._real_names(source, snapshot)
         try:
             query = parse_query(arguments.sql, dialect)
@@ -68,7 +70,7 @@ class _Runner:
         except GroundingError as error:
             return Payload.from_error(error, **stamp)
         kept, typed_in = _constants_as_text(query, found)
-        payload = rows_payload(as_rows(kept), truncated=found.truncated, notes=snapshot.notes, **stamp)
+        payload = rows_payload(as_rows(kept), truncated=found.truncated, notes=standing.notes, **stamp)
         if not tables.keys() & tables_named(query):
             return without_support(payload, "the query reads no table")
         if typed_in and not any(is_number(cell) for row in kept.rows for cell in row):

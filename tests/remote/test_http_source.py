@@ -132,6 +132,12 @@ def test_a_failed_or_repeating_page_is_an_error_never_a_smaller_total(api, load,
         run(TOTAL)
 
 
+def test_a_server_that_breaks_on_parameters_is_told_from_a_failing_second_page(api, load):
+    assert load(api(lambda request: Response(status=500) if request.query else ROWS).url)[1](TOTAL) == [(90,)]
+    with pytest.raises(SourceUnreachable):
+        load(api(lambda request: Response(status=500) if request.query.get("page") == "2" else ROWS[:4]).url)
+
+
 def test_fewer_records_than_the_api_counts_is_an_error(api, load):
     with pytest.raises(DataError, match="counts 20 records at count, but 9 came"):
         load(api(lambda request: paged("link", request.query)[0] | {"count": 20}).url)
@@ -172,7 +178,7 @@ def test_a_next_link_keeps_the_key_at_home_and_loses_it_away(api, load):
         [["name", "amount"], ["a", "1.5"], ["b", "2"]],
         {"columns": ["name", "amount"], "rows": [["a", 1.5], ["b", 2]]},
         {"daily": {"time": ["2026-01-01", "2026-01-02"], "amount": [1.5, 2]}},
-        {"base": "EUR", "rates": {"2026-01-01": {"amount": 1.5}, "2026-01-02": {"amount": 2}}},
+        {"base": "EUR", "rates": {"2026-01-01": {"amount": 1.5, "count": 9}, "2026-01-02": {"amount": 2}}},
         '{"amount": 1.5}\n{"amount": 2}\n',
         gzip.compress(b"name;amount\na;1,5\nb;2\n"),
     ],
@@ -187,6 +193,14 @@ def test_a_file_at_a_url_is_told_from_its_bytes(api, load, tmp_path, suffix):
     assert load(api(store.answer).url + "/export")[1](TOTAL) == [(Decimal("1234568.065"),)]
 
 
+def test_a_bad_cell_in_a_file_at_a_url_is_reported_with_the_url(api, load):
+    server = api(lambda request: "day,amount\n2026-01-05,1.5\n2026-01-06,2\n")
+    _, run = load(f"{server.url}/sales.csv", cache_seconds=0)
+    server.answer = lambda request: "day,amount\n2026-01-05,1.5\n2026-01-06,tbc\n"
+    with pytest.raises(DataError, match=r"sales\.csv.*3"):
+        run(TOTAL)
+
+
 def test_nested_fields_and_chosen_fields(api, load):
     url = api(lambda request: [{"shop": {"city": "Oslo"}, "lines": [{"n": 7.125}, {"n": 2}]}]).url
     assert load(url)[1]('SELECT "shop.city" FROM t') == [("Oslo",)]
@@ -198,6 +212,8 @@ def test_what_is_not_one_table_is_named(api, load):
         load(api(lambda request: {"orders": ROWS, "refunds": ROWS[:2]}).url)
     with pytest.raises(DataError, match="no list of records"):
         load(api(lambda request: {"message": "hello"}).url)
+    with pytest.raises(AmbiguousData, match="going by truncated"):
+        load(api(lambda request: {"columns": ["n"], "rows": [[1], [2]], "truncated": True}).url)
     with pytest.raises(DataError, match="web page"):
         load(api(lambda request: "<!DOCTYPE html><title>Sign in</title>").url)
     with pytest.raises(ConfigError, match="Did you mean 'data_selector'"):

@@ -65,7 +65,8 @@ def test_ordinary_analytical_sql_runs(database, on_database):
         "trino": "approx_percentile(CAST(amount AS bigint), 0.5)",
     }.get(database.kind, "percentile_cont(0.5) WITHIN GROUP (ORDER BY amount)")
     nested = """WITH a AS (SELECT * FROM Sales), b AS (WITH c AS (SELECT region, sum(amount) AS total FROM a GROUP BY 1)
-        SELECT c.region, c.total FROM c) SELECT b.region, rank() OVER (ORDER BY total DESC) FROM b ORDER BY 2; -- done"""
+        SELECT c.region, c.total FROM c)
+        SELECT b.region, rank() OVER (ORDER BY total DESC) FROM b ORDER BY 2; -- done"""
     for sql, expected in {
         f"SELECT {median} FROM sales": [(4,)],
         nested: [("South", 1), ("North", 2)],
@@ -135,6 +136,17 @@ def test_an_executable_comment_is_refused(database, on_database):
     for opening in ("/*!", "/*M!100000"):
         assert on_database().run(f"SELECT * FROM sales {opening} INTO OUTFILE '{output}' */").reason == "refused"
     assert not output.exists()
+
+
+@only("sqlite")
+def test_a_stale_source_warns_or_gives_no_figure(database, project):
+    database.create("sales", SALES, ROWS)
+    source = {"adapter": "sql", "location": database.url, "table": "sales", "time": "day"}
+    warned, withheld = (
+        runner(project(sources={"sales": source | {"freshness": {rule: "2 days"}}})).run("SELECT count(*) FROM sales")
+        for rule in ("warn_after", "error_after")
+    )
+    assert (warned.value, "is stale" in warned.notes[0], withheld.reason) == (3, True, "stale_data")
 
 
 @only("sqlite")

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 
@@ -22,6 +23,7 @@ from grounding_kit.errors import (
 from grounding_kit.sources.adapter import ForeignKey
 from grounding_kit.sources.source import Source, inspect_source
 from grounding_kit.sources.spec import Hints
+from grounding_kit.sources.sql.server import ServerEngine
 from grounding_kit.sources.sql.statements import in_driver_style
 from tests.servers import PASSWORD, free_port, only
 
@@ -131,6 +133,25 @@ def test_sqlite_is_not_copied_out(sales, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["shop.sqlite"]
 
 
+@only("duckdb")
+def test_duckdb_reaches_no_other_file(sales, tmp_path):
+    (marker := tmp_path / "marker.csv").write_text("CANARY-7")
+    for sql in [f"SELECT * FROM read_text('{marker}')", f"FROM '{marker}'", f"COPY sales TO '{tmp_path}/out.csv'"]:
+        with pytest.raises(Refused):
+            sales.run(sql)
+    assert not (tmp_path / "out.csv").exists()
+
+
+@only("sqlite")
+def test_a_dialect_with_no_backend_of_its_own_is_parsed_and_reflected(database):
+    database.create("sales", SALES, ROWS)
+    with closing(ServerEngine(database.url, label="shop", timeout=30)) as engine:
+        assert engine.columns("sales") == SALES
+        assert engine.run("SELECT count(*) FROM sales WHERE region = ?", ["North"]).rows == [(2,)]
+        with pytest.raises(Refused):
+            engine.run("DELETE FROM sales")
+
+
 def test_the_time_limit_stops_the_query_on_the_server(database, connect):
     database.create("sales", SALES, ROWS)
     engine = connect(database.url, timeout=5 if database.kind == "trino" else 0.5)
@@ -190,6 +211,16 @@ def test_sqlite_with_written_dates_and_money_is_typed_as_a_file(database, contex
     database.create("t", {"day": "text", "paid": "text"}, [("23/05/2025", "$1,200.50"), ("04/06/2025", "$9.50")])
     snapshot = Source("t", inspect_source(database.url, Hints(), context).spec, context).snapshot()
     assert snapshot.engine.run("SELECT max(day), sum(paid) FROM t").rows == [(date(2025, 6, 4), Decimal("1210"))]
+
+
+@only("sqlite")
+def test_sqlite_is_copied_for_epochs_or_a_text_measure_but_not_for_codes(database, context):
+    def copied(table, *measures):
+        return "as_text" in inspect_source(database.url, Hints(table=table, measures=measures), context).spec.options
+
+    database.create("coded", {"day": "date", "zip": "text", "units": "integer"}, [("2026-01-05", "1234", 3)])
+    database.create("stamped", {"created_at": "integer", "paid": "decimal"}, [(1767225600, "1.5")])
+    assert (copied("coded"), copied("coded", "zip"), copied("stamped")) == (False, True, True)
 
 
 def test_several_tables_are_listed_and_one_is_chosen_in_any_case(database, context):

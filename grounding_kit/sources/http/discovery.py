@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from grounding_kit.errors import AmbiguousData
+from grounding_kit.errors import AmbiguousData, SourceUnreachable
 from grounding_kit.sources.http.options import Paginator, RecordOptions
 from grounding_kit.sources.http.paging import Pages, Turn, next_turn, records_on
 from grounding_kit.sources.http.records import as_records, find_selector
-from grounding_kit.sources.http.reply import HttpError
+from grounding_kit.sources.http.reply import HttpError, RateLimited
 from grounding_kit.sources.http.signs import Page, Signs, is_blank, is_link, plain_name
 
 _PAGE_PARAMETER = re.compile(r"p|page|page_?(?:number|num|no|index)|page\[number\]", re.IGNORECASE)
@@ -62,8 +62,21 @@ class _Search:
 
     def _unannounced(self) -> Paginator | None:
         """Some APIs cut a list short without a word. Values that differ on every request are no second page."""
-        found = next(filter(self._turns, self._counting_guesses()), None) if self._records else None
+        try:
+            found = next(filter(self._turns, self._counting_guesses()), None) if self._records else None
+        except SourceUnreachable as error:
+            if self._closed or error.reason == RateLimited.reason or not self._breaks_on_any_parameter():
+                raise
+            return None
         return found if found and self._records_at({}) == self._records else None
+
+    def _breaks_on_any_parameter(self) -> bool:
+        """Tells a server that takes no parameters from one whose second page is failing."""
+        try:
+            self._page_at({"unused": 1})
+        except SourceUnreachable:
+            return self._records_at({}) is not None
+        return False
 
     def _guesses(self) -> Iterator[Paginator]:
         cursors = [(path, _cursor_parameters(path)) for path in self._signs.next]
@@ -128,7 +141,7 @@ class _Search:
         try:
             return self._pages.ask(turn)
         except HttpError as error:
-            if error.reply.status in _UNKNOWN_PARAMETER and error.reason != "rate_limited":
+            if error.reply.status in _UNKNOWN_PARAMETER and error.reason != RateLimited.reason:
                 return None
             raise
 

@@ -102,9 +102,12 @@ def _is_next(path: str, value: Any) -> bool:
 
 
 def _scalars(value: Any, path: str, selector: str, depth: int) -> Iterator[tuple[str, Any]]:
-    if (path == selector and isinstance(value, list)) or depth > 4:
+    if depth > 4:
         return
-    if not isinstance(value, list | dict):
+    if path == selector:
+        beside_rows = value.items() if isinstance(value, dict) and "columns" in value else ()
+        yield from (found for key, item in beside_rows for found in _scalars(item, step(path, key), "", depth + 1))
+    elif not isinstance(value, list | dict):
         yield path, value
     elif isinstance(value, dict) or depth == 0:
         for key, item in children(value):

@@ -22,6 +22,7 @@ from grounding_kit.sources.sql.sqlite_functions import add_functions
 TYPING_ROWS = 2_000
 MAX_VALUE_BYTES = 100_000_000
 _READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+_BATCH_ROWS = 10_000
 _STEPS_BETWEEN_CLOCK_CHECKS = 20_000
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|"((?:[^"]|"")*)\"""", re.DOTALL)
 _DATE, _TIME = r"\d{4}-\d\d-\d\d", r"(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)"
@@ -54,6 +55,14 @@ class SqliteEngine:
         with self._connect() as connection:
             connection.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in _READS else sqlite3.SQLITE_DENY)
             return fetch(connection.execute(_strictly_quoted(sql), list(map(_stored, parameters))), max_rows)
+
+    @contextmanager
+    def scan(self, table: str) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
+        """A whole table's columns and batches of rows. It takes as long as its reader does, so it has no time limit."""
+        with self._connect() as connection:
+            connection.set_progress_handler(None, 0)
+            cursor = connection.execute(f"SELECT * FROM {identifier(table)}")
+            yield [column[0] for column in cursor.description], iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
 
     def tables(self) -> list[str]:
         listed = self.run("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
@@ -126,7 +135,7 @@ class SqliteEngine:
         ):
             return not_a_read(self.label)
         if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-            return DataError(f"{self.path} is damaged, encrypted or not a SQLite database.")
+            return DataError(f"{self.path} is damaged or not a SQLite database. For DuckDB, write duckdb:///PATH.")
         if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR):
             return SourceUnreachable(f"Cannot read {self.path}: {error}.")
         return rejected(self.label, error)
