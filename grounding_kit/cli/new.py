@@ -87,8 +87,8 @@ def _from_source(folder: Path, request: "Request", choices: "Choices", *, ask: b
         project = create_project(site, proposal, choices)
     written = values_written(project)
     tell_secrets(proposal)
-    tell("Git will commit these from your data: column names, in grounding.yaml and beside it; and, in the")
-    tell("questions of evals/cases.yaml, some periods" + (" and these values:" if written else "."))
+    tell("Files that git will commit hold your column names and the proposal above.")
+    tell("The questions in evals/cases.yaml name some periods" + (", and these values:" if written else "."))
     for dimension, values in written.items():
         tell(printable(f"  {dimension}: {', '.join(values)}"))
     if as_json:

@@ -49,8 +49,8 @@ def create_project(site: Site, proposal: Proposal, choices: Choices) -> Project:
         save_secrets(site.root, proposal.location.secrets)
     project = Project.open(site.root)
     try_out(project, proposal)
-    if str(CASES_FILE) not in files:
-        site.claim([str(CASES_FILE)])
+    if CASES_FILE.as_posix() not in files:
+        site.claim([CASES_FILE.as_posix()])
     write_eval_set(project, today=choices.today)
     if proposal.source.columns:  # On a database it would scan the table once for each dimension.
         remember_overview(project)
@@ -64,7 +64,7 @@ def create_example(site: Site, name: str, choices: Choices) -> Project:
         _make_data(site.root)
     project = Project.open(site.root)
     if not (site.root / CASES_FILE).exists():
-        site.claim([str(CASES_FILE)])
+        site.claim([CASES_FILE.as_posix()])
         write_eval_set(project, today=choices.today)
     return project
 

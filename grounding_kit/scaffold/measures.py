@@ -85,6 +85,7 @@ def is_quantity(column: Column) -> bool:
 
 
 def _rank(measure: Measure) -> tuple[bool, int, bool]:
+    """Lowest first: revenue, totals, other amounts, profit, quantities, then side amounts such as tax, and averages."""
     name = measure.column.slug
     if words.SIDE_AMOUNT.within(name):
         tier = 5
@@ -174,22 +175,18 @@ def _counted_noun(column: Column) -> str | None:
 def _order_value(metrics: dict[str, Metric]) -> Iterator[tuple[str, Metric]]:
     main = next(iter(metrics), "")
     orders = next((name for name in ("orders", "invoices") if name in metrics), None)
-    if orders and words.REVENUE.covers(main) and metrics[main].agg == "sum":
-        name = f"average_{singular(orders)}_value"
-        description = f"{label_of(main)} divided by the number of {orders}."
-        unit = metrics[main].unit
-        if name not in metrics:
-            yield (
-                name,
-                Metric(label=label_of(name), description=description, numerator=main, denominator=orders, unit=unit),
-            )
+    name = f"average_{singular(orders or '')}_value"
+    if orders and name not in metrics and words.REVENUE.covers(main) and metrics[main].agg == "sum":
+        description, unit = f"{label_of(main)} divided by the number of {orders}.", metrics[main].unit
+        yield name, Metric(label=label_of(name), description=description, numerator=main, denominator=orders, unit=unit)
 
 
 def is_not_money(column: Column) -> bool:
     """In doubt a column counts as money, so that it is never added across currencies."""
     name = column.slug
     fraction = words.SHARE.within(name) or (words.SHARE_IF_SMALL.ends(name) and column.lies_within(-1, 1))
-    return fraction or is_quantity(column) or words.COUNT_OF.within(name) or words.READING.ends(name)
+    counted = is_quantity(column) or words.COUNT_OF.within(name) or words.THINGS.ends(name)
+    return fraction or counted or words.READING.ends(name)
 
 
 def counts_of_things(table: Table) -> set[str]:

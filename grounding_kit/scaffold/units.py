@@ -24,14 +24,14 @@ def is_currency(unit: str | None) -> bool:
 
 def currency_column(columns: list[Column]) -> Column | None:
     """The column that says in which currency each row's amounts are."""
-    texts = [column for column in columns if column.type == "text" and column.filled]
-    found = [
-        column
-        for column in texts
-        if words.CURRENCY.within(column.slug)
-        or all(is_currency(cell) or cell in words.CURRENCY_SIGNS for cell in column.counts)
-    ]
+    found = [column for column in columns if column.type == "text" and column.filled and _names_currencies(column)]
     return max(found, key=lambda column: len(column.counts), default=None)
+
+
+def _names_currencies(column: Column) -> bool:
+    if words.CURRENCY.ends(re.sub("_(?:code|name|iso|id)$", "", column.slug)):
+        return True
+    return all(is_currency(cell) or cell in words.CURRENCY_SIGNS for cell in column.counts)
 
 
 def _currency(header: str) -> str | None:

@@ -66,6 +66,9 @@ MOVEMENT = Terms(
     """new change net_change delta added received sold issued adjustment movement lost churned hired expansion out
     movements? purchased shipped used"""
 )
+THINGS = Terms(
+    "visits visitors views sessions clicks impressions conversions orders users guests seats nights days hours weight"
+)
 SNAPSHOT = Terms("snapshots? as_of stocktake stichtag")
 HELD = Terms("total quantity qty units count value amount menge anzahl wert usd eur gbp")
 ADDED_OR_AVERAGED = Terms("salary wages? distance duration minutes hours weight tip")
