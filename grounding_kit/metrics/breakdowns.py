@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 from grounding_kit.errors import LimitExceeded
@@ -101,7 +100,8 @@ class Breakdown:
         skip = int(bool(self._main.buckets))
         found = self._main.reading.keys
         earlier = self._baseline.reading.keys if self._baseline and not skip else []
-        groups = dict.fromkeys([*(key[skip:] for key in found), *earlier, *self._asked_for()])
+        named = self._narrowing.named_groups(self._grouping.dimensions) if self._grouping.dimensions else [()]
+        groups = dict.fromkeys([*(key[skip:] for key in found), *earlier, *named])
         if not skip:
             return list(groups)
         if len(groups) * len(self._main.buckets) > MAX_GROUPS:
@@ -110,20 +110,6 @@ class Breakdown:
             raise LimitExceeded(f"There are over {MAX_GROUPS:,} groups. Narrow the period, or add a filter.")
         filled = [(place, *group) for place in range(len(self._main.buckets)) for group in groups]
         return [*filled, *(key for key in found if key[0] is None)]
-
-    def _asked_for(self) -> list[Key]:
-        names, narrowing = self._grouping.dimensions, self._narrowing
-        if len(names) > 1 or any(name not in narrowing.included for name in names):
-            return []
-        kept = [
-            [
-                value
-                for label, value in narrowing.included[name].items()
-                if label not in narrowing.where_not.get(name, ())
-            ]
-            for name in names
-        ]
-        return list(product(*kept))
 
     @cached_property
     def _ordered(self) -> list[Key]:

@@ -116,7 +116,7 @@ def add_months(day: date, count: int) -> date:
 
 def between(start: date, end: date, months: Months) -> Period:
     """Counted in months if it is made of whole ones."""
-    for system in (months, ORDINARY):
+    for system in (months, ORDINARY) if date.min.year < start.year and end.year < date.max.year - 1 else ():
         first, after = system.number(start), system.number(end + DAY)
         if system.start(first) == start and system.start(after) == end + DAY:
             return system.period(first, after - first)

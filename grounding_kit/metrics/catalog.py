@@ -81,6 +81,10 @@ class Recipe:
         return any(leaf.is_level for leaf in self.leaves.values())
 
     @cached_property
+    def has_row_currency(self) -> bool:
+        return any(leaf.unit == ROW_CURRENCY for leaf in self.leaves.values())
+
+    @cached_property
     def is_additive(self) -> bool:
         """Whether groups add up to the total, so that shares and drivers mean something."""
         if self.formula is None:

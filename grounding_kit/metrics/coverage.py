@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
-from statistics import median_low
 
 from grounding_kit.metrics.calendars import DAY, MONTHS_IN, ORDINARY
 from grounding_kit.metrics.definitions import Grain
@@ -64,7 +63,7 @@ class Dates:
         if past in (0, len(self.days)):
             return self.days[-1]
         recent = self.days[max(past - 30, 0) : past + _FEWEST_TO_TELL]
-        usual = median_low(later - earlier for earlier, later in pairwise(recent))
+        usual = timedelta(_usual(_gaps(recent)))
         allowed, end = max(usual * 3, timedelta(7)), past
         while end < len(self.days) and self.days[end] - self.days[end - 1] <= allowed:
             end += 1
@@ -87,8 +86,16 @@ def infer_grain(days: Sequence[date]) -> Grain:
         steps = {ORDINARY.number(later) - ORDINARY.number(earlier) for earlier, later in pairwise(days)}
         whole: list[Grain] = ["year", "quarter"]
         return next((grain for grain in whole if not any(step % MONTHS_IN[grain] for step in steps)), "month")
-    gaps = [(later - earlier).days for earlier, later in pairwise(days)]
-    return "week" if len(gaps) >= 5 and median_low(gaps) == 7 and not any(gap % 7 for gap in gaps) else "day"
+    gaps = _gaps(days)
+    return "week" if len(gaps) >= 5 and _usual(gaps) == 7 and not any(gap % 7 for gap in gaps) else "day"
+
+
+def _gaps(days: Sequence[date]) -> list[int]:
+    return [(later - earlier).days for earlier, later in pairwise(days)]
+
+
+def _usual(gaps: list[int]) -> int:
+    return sorted(gaps)[(len(gaps) - 1) // 2]
 
 
 def _ends_month(day: date) -> bool:

@@ -19,6 +19,8 @@ class Dialect:
     instant: str = "{0}"
     number: str = "{0}"
     decimal_sum: str = "SUM({0})"
+    sum_is_narrow: str | None = None
+    """Asks whether a sum would be a single-precision float, which keeps only six digits."""
     percentile: str | None = None
     """Takes the fraction as `{1}`. Without it, rows are ranked with a window function."""
     steps: str | None = None
@@ -48,8 +50,7 @@ _KNOWN = [
         "postgres",
         text="CAST({0} AS TEXT)",
         utc="TIMESTAMPTZ '{0}+00'",
-        # The sum of a `real` column would keep six digits. Adding a whole number widens it.
-        decimal_sum="SUM({0} + 0)",
+        sum_is_narrow="pg_typeof(SUM({0})) = 'real'::regtype",
         percentile="PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})",
     ),
     Dialect(

@@ -52,7 +52,7 @@ def figure_of(recipe: Recipe, cell_of: Callable[[Recipe], Cell], snapshot_date: 
             raise NoFigure("undefined", f"{each.name} is undefined: it divides by {divisor}, which is zero.") from None
 
     try:
-        currency = _currency(recipe, cell_of)
+        currency = _currency(recipe, cell_of) if recipe.has_row_currency else None
         return Figure(value_of(recipe) + 0, None, currency, snapshot_date)
     except NoFigure as problem:
         return Figure(None, problem)

@@ -73,7 +73,7 @@ class Inquiry:
         if frame and (words := (self._query.compare or "").strip()):
             comparer = Comparer(self._recipe, period, read_comparison(words, period, frame), frame)
             period = comparer.pair.current
-        main = self._read(reader, period, grouping)
+        main = self._read(reader, period, grouping, narrowing)
         if doubtful and not main.reading.matched:
             raise Outdated
         self._state_total(main.reading, period, grouping)
@@ -107,7 +107,7 @@ class Inquiry:
         label = self._state.snapshot.label
         return NoFigure("undated", f"The rows of {label} have no dates, so it has no figure for a period.")
 
-    def _read(self, reader: Reader, period: Period, grouping: Grouping) -> Series:
+    def _read(self, reader: Reader, period: Period, grouping: Grouping, narrowing: Narrowing) -> Series:
         frame, buckets = self._frame, []
         if frame:
             self._fields["period"] = frame.span(period)
@@ -116,8 +116,8 @@ class Inquiry:
             buckets = frame.buckets(period, grouping.grain) if grouping.grain else []
         elif grouping.grain:
             raise self._undated()
-        # A series has its gaps to fill, and a comparison needs every group. One more than is shown reveals a tie.
-        whole = buckets or self._query.compare
+        # Where a missing group is taken for a zero, the engine must leave none out. One extra row reveals a tie.
+        whole = buckets or self._query.compare or narrowing.named_groups(grouping.dimensions)
         cut = None if whole else Cut(min(grouping.count or MAX_ROWS, MAX_ROWS) + 1, grouping.smallest)
         days = [(bucket.start, bucket.end) for bucket in buckets]
         return Series(reader.read((period.start, period.end), days, grouping.dimensions, cut), frame, buckets)

@@ -75,7 +75,7 @@ class Measure:
         dialect, value = self._table.dialect, self._value
         match kind:
             case "sum":
-                return self._over(dialect.decimal_sum if self.cell.type == "decimal" else "SUM({0})", value)
+                return self._over(self._sum, value)
             case "distinct":
                 return self._over("COUNT(DISTINCT {0})", value)
             case "percentile":
@@ -104,6 +104,19 @@ class Measure:
 
     def _kept(self, sql: str) -> str:
         return f"CASE WHEN {self._filter.sql} THEN {sql} END" if self._filter else sql
+
+    @cached_property
+    def _sum(self) -> str:
+        dialect = self._table.dialect
+        if self.cell.type != "decimal":
+            return "SUM({0})"
+        if dialect.sum_is_narrow:
+            rows = self._table.rows(self.cell.joins)
+            [(is_narrow,)] = self._table.run(
+                f"SELECT {dialect.sum_is_narrow.format(self.cell.sql)} FROM {rows} WHERE 1 = 0"
+            )
+            return "SUM(CAST({0} AS DOUBLE PRECISION))" if is_narrow else "SUM({0})"
+        return dialect.decimal_sum
 
     @cached_property
     def _value(self) -> str:

@@ -55,7 +55,7 @@ def _one_day(day: date) -> Period:
     return Period(day, day)
 
 
-@reads(r"YYYY[-/.](\d\d?)(?:[-/.](\d\d?))?", r"YYYY(\d\d)(\d\d)")
+@reads(r"YYYY[-/.](\d\d?)(?:[-/.](\d\d?))?", r"YYYY(\d\d)(\d\d)", r"(\d{4})-(\d\d)-(\d\d)")
 def _numbered_date(reader: Reader, year: str, month: str, day: str | None) -> Period:
     start = date(int(year), int(month), int(day or 1))
     return _one_day(start) if day else ORDINARY.period(ORDINARY.number(start))

@@ -18,10 +18,7 @@ from grounding_kit.payload import dumps
 MAX_GROUPS = 250_000
 Key = tuple[Any, ...]
 """The bucket's position, if there are buckets, then the stored value of each dimension."""
-_SIZES = {
-    **dict.fromkeys(["sum", "last"], "COALESCE({1}, 0)"),
-    "avg": "{1} * 1e0 / NULLIF({2}, 0)",
-}
+_RANKED_HERE = ("below", "zero_divisors", "first_currency")
 
 
 @dataclass(frozen=True)
@@ -141,10 +138,13 @@ class Reader:
         return cells
 
     def _ranked(self, wanted: Selection, cut: Cut) -> Selection:
-        """The engine ranks what it can work out by itself. Formulas and interpolation are done here, on all groups."""
-        if self._recipe.formula is not None or _needs_ranks(wanted):
+        """The engine ranks what it can work out by itself. For anything else, all groups are fetched."""
+        metric = self._recipe.definition
+        if self._recipe.formula is not None or any(part.kind in _RANKED_HERE for part in wanted.parts):
             return wanted
-        size = _SIZES.get(self._recipe.definition.agg or "", "{1}")
+        size = "{1} * 1e0 / NULLIF({2}, 0)" if metric.agg == "avg" else "{1}"
+        if metric.agg in ("sum", "last") and metric.filter:
+            size = "COALESCE({1}, 0)"
         return replace(wanted, order=f"-({size})" if cut.smallest else size, limit=cut.count, counted=True)
 
     def _read_level(self, leaf: Recipe, wanted: Selection) -> Cells:

@@ -32,6 +32,13 @@ class Narrowing:
     assumed: bool = False
     """A value was taken on trust, to spare a search. If no row has it, the search is needed after all."""
 
+    def named_groups(self, dimensions: list[str]) -> list[tuple[Any, ...]]:
+        """The values asked for by name, when grouping by that one dimension. Each gets a row, if only a zero."""
+        if len(dimensions) != 1:
+            return []
+        excluded = self.where_not.get(dimensions[0], ())
+        return [(value,) for label, value in self.included.get(dimensions[0], {}).items() if label not in excluded]
+
 
 @dataclass(frozen=True)
 class Grouping:

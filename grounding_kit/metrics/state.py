@@ -17,7 +17,7 @@ from grounding_kit.metrics.definitions import Dataset, Definitions
 from grounding_kit.metrics.layouts import Rollup, SourceRows
 from grounding_kit.metrics.parts import ROWS
 from grounding_kit.metrics.query import Scope
-from grounding_kit.metrics.statements import Filter, Selection, Statement, compile_selection
+from grounding_kit.metrics.statements import Edges, Filter, Selection, Statement, compile_selection
 from grounding_kit.metrics.tables import Table
 from grounding_kit.metrics.values import Values
 from grounding_kit.sources.adapter import Snapshot
@@ -115,7 +115,7 @@ class SourceState:
         if (dates := self.dates) is None or not self.table.dialect.native:
             raise Outdated
         first, latest, last = dates.days[0], dates.latest_by(today), dates.days[-1]
-        statement = self.compile(replace(selection, edges=(first, latest or last, today)))
+        statement = self.compile(replace(selection, edges=Edges(first, latest or last, today, last > today)))
         rows = self.table.run(statement.sql, statement.parameters)
         seen = [[self.rows.timeline.day(row[at]) for row in rows if row[at] is not None] for at in (-3, -2, -1)]
         edges = min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from grounding_kit.metrics.calendars import DAY, ORDINARY
 from grounding_kit.metrics.parts import Aggregate, Part
@@ -40,6 +40,15 @@ class Filter:
     exclude: bool = False
 
 
+class Edges(NamedTuple):
+    """The days that a source is remembered to begin and end with."""
+
+    first: date
+    latest: date
+    today: date
+    has_future: bool
+
+
 @dataclass(frozen=True)
 class Selection:
     """Each result row is: the bucket's position, the dimensions, the parts, then whatever extras are asked for."""
@@ -58,8 +67,8 @@ class Selection:
     limit: int | None = None
     counted: bool = False
     """Extra: the number of groups, whatever the limit."""
-    edges: tuple[date, date, date] | None = None
-    """The first and latest days remembered, and today. Extras: whether selected, then those edges as they are now."""
+    edges: Edges | None = None
+    """Extras: whether these rows were selected, then their first time, their latest by today, and their last."""
 
 
 @dataclass(frozen=True)
@@ -182,10 +191,10 @@ def _ranked(source: str, keys: list[str], aggregates: list[Aggregate]) -> tuple[
     return f"FROM (SELECT {', '.join(inner)}\n{source}) AS ranked", [f"key_{n}" for n in range(len(keys))], values
 
 
-def _with_edges(edges: tuple[date, date, date], timeline: Timeline, condition: str) -> tuple[list[str], str]:
+def _with_edges(edges: Edges, timeline: Timeline, condition: str) -> tuple[list[str], str]:
     """The first and latest rows ride along in the same scan, to show whether the remembered coverage still holds."""
     key = timeline.key
-    second_day, latest, tomorrow = map(timeline.bound, (edges[0] + DAY, edges[1], edges[2] + DAY))
-    is_selected = f"CASE WHEN {condition} THEN 1 ELSE 0 END"
-    extras = [is_selected, f"MIN({key})", f"MAX(CASE WHEN {key} < {tomorrow} THEN {key} END)", f"MAX({key})"]
+    past = f"CASE WHEN {key} < {timeline.bound(edges.today + DAY)} THEN {key} END" if edges.has_future else key
+    extras = [f"CASE WHEN {condition} THEN 1 ELSE 0 END", f"MIN({key})", f"MAX({past})", f"MAX({key})"]
+    second_day, latest = timeline.bound(edges.first + DAY), timeline.bound(edges.latest)
     return extras, f"({condition}) OR {key} < {second_day} OR {key} >= {latest}"

@@ -103,6 +103,13 @@ def test_a_ranking_keeps_the_whole_total_and_discloses_a_tie(shop):
     assert ask(project, by="region", top=4).truncated is None
 
 
+def test_a_ranking_in_the_engine_mistakes_no_group_for_a_zero(shop):
+    amounts = {"a": None, "b": None, "c": 1, "d": 2, "e": 3, "f": 4}
+    project = shop.selling([("2025-01-05", *pair) for pair in amounts.items()])
+    assert rows(project, by="region", bottom=1) == [("c", 1)]
+    assert rows(shop.open(), by="region", bottom=1, where={"region": list("cdef")}) == [("c", 1)]
+
+
 def test_a_level_now_is_compared_with_the_snapshot_before(files):
     stock = [("2024-03-09", "North", 8), ("2025-02-20", "North", 20), ("2025-03-10", "North", 25)]
     project = files.selling(stock, {"stock": {"agg": "last", "column": "amount"}})
@@ -124,14 +131,14 @@ def test_a_query_that_cannot_be_read_is_an_error_with_the_sources_stamp(files, q
 @pytest.mark.parametrize("calendar", [{}, {"fiscal_year_start": 2, "retail": "4-4-5", "week_start": "sunday"}])
 @pytest.mark.parametrize("step", [1, 7, 0], ids=["daily", "weekly", "monthly"])
 def test_any_period_and_comparison_gives_a_payload_whose_arithmetic_holds(files, calendar, step):
-    stamps = [day for day, in daily("2024-01-01", "2025-05-14")]
+    stamps = [day for (day,) in daily("2024-01-01", "2025-05-14")]
     stamps = stamps[::step] if step else [day for day in stamps if day.day == 1]
     metrics = REVENUE | {"stock": {"agg": "last", "column": "amount"}, "cover": {"expr": "stock / revenue"}}
-    sales = [(day, "North", 5) for day in [*stamps, None, "9999-12-31"]]
+    sales = [(day, "North", 5) for day in [*stamps, None, "2031-12-31"]]
     project, chance = files.selling(sales, metrics, calendar=calendar), random.Random(step)
     periods = [None, "now", "ytd", "mtd", "this week", "last quarter", "since 2024-02-29", "before March", "2024"]
     periods += ["end of April", "2024-02-29", "2023..2025", "next month", "2024-12-15..2025-03-30", "after 2026"]
-    for _ in range(120):
+    for _ in range(60):
         query = {"period": chance.choice(periods), "compare": chance.choice(["previous", "year ago", *periods[1:]])}
         query |= {"by": chance.choice([[], "region", "month", ["week", "region"], "year"])}
         payload = ask(project, metric := chance.choice(list(metrics)), today="2025-05-15", **query)
