@@ -20,7 +20,7 @@ Number = Decimal | int | float
 _ALWAYS_PRESENT = ("status", "as_of", "data_source")
 _UNREACHABLE = (SourceUnreachable.reason, "rate_limited")
 _LARGEST_EXACT_INTEGER = 2**53
-_quote = json.encoder.encode_basestring  # type: ignore[attr-defined]
+_quote = json.encoder.encode_basestring
 
 
 class Span(BaseModel):

@@ -146,7 +146,7 @@ class Agent:
         if not self.embedded or METRIC_TOOL not in self._toolbox.tools or self._output:
             return None
         plan = await self._planner.answer(turn, Chooser(self._runtime(), turn, self._temperature or 0.0))
-        return plan and self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus)
+        return self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus) if plan else None
 
     async def _answer_by_loop(self, turn: Turn) -> Answer:
         from pydantic_ai.exceptions import ModelAPIError

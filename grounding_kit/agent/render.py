@@ -110,8 +110,11 @@ class _Figure:
 
     def _amount(self, value: Any, unit: str | None = None) -> str:
         number = Decimal(str(value))
-        # An amount with no unit may still be money, where 1,204.5 would look cut short.
-        decimals = 2 if abs(number) >= 100 and number != int(number) else None
+        decimals = None
+        if abs(number) >= 100 and number != int(number):
+            decimals = 2  # An amount with no unit may still be money, where 1,204.5 would look cut short.
+        elif Decimal("0.01") <= abs(number) < 1 and number != round(number, 2):
+            decimals = 4  # Rounding to cents would lose much of it.
         return format_value(number, unit or self.fields.get("unit"), self.fields.get("decimals", decimals))
 
 

@@ -58,8 +58,8 @@ def google_server(request):
     [
         ("compatible:m", chat_server, "GROUNDING_COMPATIBLE_API_KEY", "authorization", True),
         ("openai:gpt-6.1-sol", responses_server, "OPENAI_API_KEY", "authorization", True),
-        ("anthropic:claude-haiku-4-5", anthropic_server, "ANTHROPIC_API_KEY", "x-api-key", True),
-        ("anthropic:claude-opus-5-5", anthropic_server, "ANTHROPIC_API_KEY", "x-api-key", False),
+        ("anthropic:claude-haiku-4-5", anthropic_server, "ANTHROPIC_API_KEY", "authorization", True),
+        ("anthropic:claude-opus-5-5", anthropic_server, "ANTHROPIC_API_KEY", "authorization", False),
         ("google:gemini-3-pro", google_server, "GEMINI_API_KEY", "x-goog-api-key", True),
     ],
 )

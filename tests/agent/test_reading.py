@@ -12,10 +12,12 @@ EMEA = {"region": ["EMEA"]}
 
 
 class StandIn:
-    pick = 0
-
     def choose(self, messages, temperature, options):
-        return Completion(options[self.pick], False, 1, 1)
+        return Completion(options[0], False, 1, 1)
+
+    def write(self, messages, temperature, max_tokens):
+        synonyms = {"proceeds": "income, revenue", "haul": "cargo revenue", "online": "sales", "bicycles": "units"}
+        return Completion(synonyms.get(messages[-1]["content"], "other, words"), False, 1, 1)
 
 
 @pytest.fixture(scope="module")
@@ -96,9 +98,11 @@ def test_what_the_data_lacks_is_never_swapped_for_what_it_has(agent, question, r
     assert "as_of 2026-12-14, data_source orders.csv" in answer.text
 
 
-def test_the_model_may_find_that_no_metric_fits(agent, model, monkeypatch):
-    monkeypatch.setattr(model, "pick", -1)
-    assert agent.ask("What was the weather in May?").evidence[0].reason == "unknown_metric"
+def test_the_askers_own_word_counts_only_where_the_model_names_a_metric_for_it(agent):
+    answer = agent.ask("What were the proceeds in May?")
+    assert answer.evidence[0].metric == "revenue"
+    assert "read 'proceeds' as 'revenue'" in answer.footer
+    assert agent.ask("What was our haul in May?").evidence[0].reason == "unknown_metric"
 
 
 def test_a_pick_that_the_question_rules_out_is_stopped(agent):

@@ -1,8 +1,9 @@
 """Metric questions on a small model: code narrows the query to the question, and the model makes the choices left."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grounding_kit.agent.embedded.choices import Chooser
+from grounding_kit.agent.question.leftovers import known_word, own_word
 from grounding_kit.agent.question.mentions import Gap, Kind, Sentence
 from grounding_kit.agent.question.reading import Reading, best_sentence, read_question
 from grounding_kit.agent.turn import LOOKING_AROUND, METRIC_TOOL, Turn
@@ -29,15 +30,26 @@ class Planner:
     async def answer(self, turn: Turn, chooser: Chooser) -> Plan | None:
         """None where the question is not about a metric and the agent has other tools that might answer it."""
         try:
-            source = self._previous.source if self._previous else None
-            sentence = best_sentence(turn.question, self._project.metrics, turn.today, source)
-            return await self._answer(sentence, turn, chooser)
+            sentence, remarks = self._understand(turn, chooser)
+            plan = await self._answer(sentence, turn, chooser)
+            return replace(plan, remarks=[*remarks, *plan.remarks]) if plan else None
         except (DataError, SourceUnreachable) as error:
             return Plan([Payload.from_error(error)])
 
+    def _understand(self, turn: Turn, chooser: Chooser) -> tuple[Sentence, list[str]]:
+        """With the asker's own word for a metric replaced by the project's, where the model knows them as the same."""
+        question, source = turn.question, self._previous.source if self._previous else None
+        sentence = best_sentence(question, self._project.metrics, turn.today, source)
+        unknown = own_word(sentence)
+        if not unknown or not (known := known_word(unknown, chooser.synonyms(unknown.text), sentence)):
+            return sentence, []
+        reworded = question[: unknown.words[0].start] + known + question[unknown.words[-1].end :]
+        remark = f"Note: the model read {unknown.text!r} as {known!r}."
+        return best_sentence(reworded, self._project.metrics, turn.today, source), [remark]
+
     async def _answer(self, sentence: Sentence, turn: Turn, chooser: Chooser) -> Plan | None:
         try:
-            self._previous = chooser.settle(read_question(sentence, turn.today, self._previous), sentence)
+            self._previous = chooser.settle(read_question(sentence, turn.today, self._previous), sentence.vocabulary)
         except Gap as gap:
             has_other_tools = set(turn.toolbox.tools) - {METRIC_TOOL, *LOOKING_AROUND}
             if has_other_tools and not (sentence.all(Kind.METRIC) and gap.reason == "unknown_value"):

@@ -63,7 +63,7 @@ def _download(name: str) -> Path:
 
     try:
         files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
-        size = sum(file.file_size for file in files if file.will_download)
+        size = sum(file.file_size or 0 for file in files if file.will_download)
         print(f"Downloading {name} from huggingface.co, once: {size / 1e9:.1f} GB.", file=sys.stderr)
         folder = Path(snapshot_download(name, allow_patterns=_FILES))
     except Exception as error:  # The hub's client raises its HTTP library's errors as they are.

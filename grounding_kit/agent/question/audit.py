@@ -121,7 +121,7 @@ def _is_relative_to_another(mention: Mention, periods: list[Mention]) -> bool:
 def _covers(payload: Payload, mention: Mention) -> bool:
     asked = mention.period
     assert asked is not None
-    spans = [payload.period, payload.comparison and payload.comparison.period]
+    spans = [payload.period, payload.comparison.period if payload.comparison else None]
     for span in filter(None, spans):
         starts = asked.start in (span.start, date.min)
         ends = asked.end in (span.end, date.max) or (span is not payload.period and span.end < asked.end)

@@ -5,13 +5,15 @@ from grounding_kit.agent.question.english import Cue
 from grounding_kit.agent.question.mentions import Mention
 
 _NARROWING = ("only", "just", "mean", "specifically", "focus", "filter", "limit", "restrict", "keep", "include")
+_TURNS_TO_ASK = ("need", "want", "wondered", "wondering", "could", "can", "so")
 _SPEAKS_OF_THE_ASKER = ("i", "my", "need", "it", "this", "asking", "asked", "wants", "thanks")
 
 
 def without_chatter(mentions: list[Mention]) -> list[Mention]:
     clauses: list[list[Mention]] = []
     for mention in mentions:
-        if not clauses or mention.words[0].opens_sentence or mention.words[0].before in (",", "-", "–", "—"):
+        word = mention.words[0]
+        if not clauses or word.opens_sentence or word.before in (",", "-", "–", "—") or word.plain in _TURNS_TO_ASK:
             clauses.append([])
         clauses[-1].append(mention)
     kept = [clause for clause in clauses if not _is_chatter(clause)]

@@ -35,6 +35,9 @@ class Cue(Enum):
     PREVIOUS = auto()
     NOT = auto()
     THRESHOLD = auto()
+    FUTURE = auto()
+    IDIOM = auto()
+    """Says nothing, though its words might."""
 
 
 _UNITS = ("period", "day", "week", "month", "quarter")
@@ -58,7 +61,7 @@ _CUE_PHRASES = {
     Cue.WHY: "why, drove, driving, caused, explain, what happened",
     Cue.VERSUS: """vs, v, versus, against, compare, compared, comparing, comparison, than, relative, difference, differ,
         gap, higher, lower, more, less, fewer, better, worse, bigger, larger, smaller, beat, outsell, outsold,
-        outperform, outperformed, stack up, ahead, behind, side by side""",
+        outperform, outperformed, stack up, ahead, behind, side by side, next to, alongside""",
     Cue.CHANGE: """grow, grew, grown, growing, growth, growth rate, change, changed, increase, increased, decrease,
         decreased, rise, rose, risen, fall, fell, fallen, drop, dropped, decline, declined, shrink, shrank, improve,
         improved, move, moved, jump, jumped, gain, gained, delta, up or down, go up, go down, went up, went down,
@@ -75,6 +78,9 @@ _CUE_PHRASES = {
     + ", month on month, quarter on quarter, week on week, mom, qoq, wow, previous period, prior period, one before",
     Cue.NOT: """not, non, excluding, exclude, excl, ex, except, outside, without, besides, other than, apart from,
         aside from, ignoring, leaving out, leave out, minus, but, isn t, aren t, wasn t, weren t""",
+    Cue.IDIOM: """all, out the door, changed hands, change hands, at all, as a whole, across the board, in all, all told,
+        all in all, by the way, by any chance, for the record, off the top, any idea, a sense of, mind, kind of""",
+    Cue.FUTURE: "will, going to, expect, expected, predict, projected",
     Cue.THRESHOLD: "above, below, under, exceed, exceeded, exceeding, at least, at most",
 }
 CUES = {
@@ -114,7 +120,7 @@ FUNCTION_WORDS = (
 INCIDENTAL = _roots(
     """tell told show shown give gave given get got gotten need want know knew see saw look looked looking find found
     check confirm remind pull fetch send sent report display provide calculate work help ask say said put name plot
-    think thought heard wonder curious interested quick quickly question answer write writing prepare preparing
+    think thought heard wonder curious interested quick quickly question answer write writing prepare preparing prep
     right correct true real actual exact whole entire full grand single different distinct unique separate various individual everything
     everywhere everyone anything away back altogether approximate rough ballpark final respective
     figure number data result performance perform stats statistics summary overview picture level thing stuff
@@ -123,7 +129,7 @@ INCIDENTAL = _roots(
     order transaction invoice payment receipt sale purchase item unit piece product goods line entry row record
     customer client buyer shopper person supplier vendor store shop
     method mode type kind category region area market location segment department division city state country
-    popular expensive valuable successful important period time basis wise calendar closing ending
+    popular expensive valuable successful important period time basis wise calendar closing ending activity overall currently
     thousand million billion k usd eur gbp include including"""
 )
 # Harmless as verbs, but "shipping cost" and "spend on books" are narrower questions.
@@ -140,7 +146,7 @@ MEASURES = _roots(
     forecast target quota plan tax vat discount refund return churn retention attrition conversion headcount employee
     staff salary wage payroll inventory stock backlog cash debt arr mrr ltv cac roi roas nps satisfaction rating price
     traffic footfall visitor visit session click impression subscriber signup complaint ticket latency uptime downtime
-    error defect emission commission fee interest dividend ratio"""
+    error defect emission commission fee interest dividend ratio overhead"""
 )
 MONEY = _roots("revenue turnover takings profit income earnings cost spend expense amount tax price value fee salary")
 DISTINCT = _nouns("different distinct unique separate individual")
@@ -164,5 +170,6 @@ PROFIT_NAMES = _roots("profit earnings income")
 
 GOODS = _roots("product category item sku model brand goods article genre commodity")
 PEOPLE = _roots("customer client supplier vendor merchant payee rep salesperson employee owner agent manager artist")
+ANY_PLACE = _roots("market location area place")
 PLACES = _roots("region country state city store branch location site warehouse market territory")
 KINDS = _roots("type kind method mode segment department division area team person")

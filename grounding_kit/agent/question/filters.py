@@ -64,9 +64,9 @@ def _choose(mention: Mention, sentence: Sentence, remarks: list[str]) -> Value:
         values = [value for value in values if value.dimension in dimensions] or values
     best = min(values, key=lambda value: sentence.vocabulary.sizes[value.dimension])
     rivals = [value for value in values if plain_words(value.text) != plain_words(best.text)]
-    if rivals and mention.loose:
+    if any(mention.loose or rival.dimension == best.dimension for rival in rivals):
         options = list(dict.fromkeys(value.text for value in values))[:5]
-        raise Gap("unknown_value", f"{mention.text!r} is part of several values and none whole.", options)
+        raise Gap("unknown_value", f"{mention.text!r} could be several values.", options)
     if mention.loose:
         remarks.append(f"Note: {mention.text!r} was read as {best.text!r}.")
     if others := [value.dimension for value in values if value.dimension != best.dimension]:

@@ -132,9 +132,11 @@ class _Matcher:
 
     def _values_holding(self, words: Sequence[Word], before: list[Mention]) -> list[Value]:
         # Among thousands of names some start with any word, and "in Paris" does not mean the customer Paris Smith.
-        is_place = any(mention.plain == "in" for mention in before[-2:])
+        lead = [mention.plain for mention in before[-2:]]
+        is_counted = bool(before) and (before[-1].cue is Cue.HOW_MANY or bool(before[-1].values))
+        is_no_name = "in" in lead or (is_counted and not words[0].is_name)
         mistyped = any(word.was_mended for word in words)
-        return self.vocabulary.values_holding([word.plain for word in words], few_only=is_place or mistyped)
+        return self.vocabulary.values_holding([word.plain for word in words], few_only=is_no_name or mistyped)
 
     def _unknown_runs_joined(self, sentence: Sentence) -> Iterator[Mention]:
         for unknown, run in groupby(sentence, lambda mention: mention.kind is Kind.UNKNOWN):

@@ -59,14 +59,10 @@ class Measures:
             return self._terms.holding(english.PROFIT_NAMES) or self._refuse("profit or loss")
         if noun := counted_noun(sentence):
             return self._for_the_verb(self._counting(noun))
-        for unknown in sentence.all(Kind.UNKNOWN):
-            if unknown.next.roots & english.RATES:
-                asked = repr(f"{unknown.text} {unknown.next.text}")
-                return self._that(lambda it: not it.adds_up) or self._refuse(asked)
         if sentence.says(Cue.AVERAGE, Cue.MEDIAN):
             averages = self._aggregated(self._all, sentence.all(Kind.CUE), None)
             return self._most_echoed(averages) or averages
-        return self._all if sentence.all(Kind.UNKNOWN) else self._for_the_verb(self._measuring())
+        return self._for_the_verb(self._measuring())
 
     def _measuring(self) -> list[str]:
         sentence = self._sentence
@@ -74,8 +70,10 @@ class Measures:
         revenue, costs = (self._plainly(names, amounts) for names in (english.REVENUE_NAMES, english.COST_NAMES))
         if _we_spend(sentence) and revenue and not costs:
             self._refuse("spending")
-        wants_an_amount = sentence.says(Cue.HOW_MUCH, Cue.TOTAL) or _we_spend(sentence)
-        echoed = self._most_echoed(self._that(lambda it: not (wants_an_amount and it.tally)))
+        # "What did we invoice?" asks neither for the number of invoices nor for their average.
+        acts = any(each.previous.plain == "we" and each.roots & english.EVENTS for each in sentence)
+        wants_a_total = acts or sentence.says(Cue.HOW_MUCH, Cue.TOTAL)
+        echoed = self._most_echoed(self._that(lambda it: it.adds_up and not it.tally) if wants_a_total else self._all)
         by_verb: list[str] = []
         if sentence.uses(english.SPENDING):
             by_verb = costs if _we_spend(sentence) else revenue or costs
@@ -92,6 +90,10 @@ class Measures:
             events = [name for name in self._terms.holding(english.EVENTS) if name in tallies]
             rows = [name for name in tallies if self._vocabulary.metrics[name].agg == "count"]
             return self._most_echoed(tallies) or events or rows or self._refuse(f"the number of {noun.text}")
+        if noun.kind is Kind.DIMENSION and (
+            own := [name for name in self._terms.holding(noun.roots) if name in countable]
+        ):
+            return self._most_echoed(own) or own
         counts_things = bool(noun.roots & english.THINGS) and noun.previous.plain not in english.DISTINCT
         counts_groups = noun.kind is Kind.DIMENSION or noun.roots & (english.PEOPLE | english.PLACES)
         if counts_groups and not (counts_things and sentence.uses(english.VERBS - english.STATES)):

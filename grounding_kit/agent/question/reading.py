@@ -29,8 +29,6 @@ class Reading:
     filters: Filters = field(default_factory=Filters)
     when: When = field(default_factory=When)
     shape: Shape = field(default_factory=Shape)
-    may_be_none: bool = False
-    """A word is unexplained, and the model is to say whether it means one of the metrics."""
 
     def queries(self) -> list[MetricQuery]:
         """Once every choice has been narrowed to one."""
@@ -38,6 +36,7 @@ class Reading:
         by = [options[0] for options in self.shape.groups]
         # "Texas and Ohio" may mean each or both, so the answer gives both.
         listed = [name for name, values in self.filters.where.items() if len(values) > 1 or name not in where]
+        periods: list[str | None] = [*self.when.periods] or [None]
         return [
             MetricQuery(
                 metric=metrics[0],
@@ -52,7 +51,7 @@ class Reading:
                 bottom=self.shape.bottom,
             )
             for metrics in self.figures
-            for period in self.when.periods or [None]
+            for period in periods
         ]
 
 
@@ -73,13 +72,11 @@ def read_question(sentence: Sentence, today: date, previous: Reading | None = No
         previous = None
     filters, when, shape = read_filters(sentence), read_when(sentence, today), read_shape(sentence)
     figures = Measures(sentence).named()
-    inherits_metric = previous is not None and not _asks_for_a_measure(sentence)
-    check_leftovers(sentence, metric_known=bool(figures) or inherits_metric)
+    check_leftovers(sentence)
     if not figures:
-        _require_a_subject(sentence, previous)
-        figures = previous.figures if previous and inherits_metric else [Measures(sentence).implied()]
-    may_be_none = bool(sentence.all(Kind.UNKNOWN))
-    reading = Reading(sentence.vocabulary.source, figures, filters, when, shape, may_be_none)
+        _require_a_subject(sentence)
+        figures = previous.figures if previous and not _asks_for_a_measure(sentence) else [Measures(sentence).implied()]
+    reading = Reading(sentence.vocabulary.source, figures, filters, when, shape)
     if previous:
         reading = _carry_over(reading, previous, sentence)
     _complete(reading, sentence)
@@ -109,7 +106,7 @@ def _asks_for_a_measure(sentence: Sentence) -> bool:
     return sentence.says(Cue.HOW_MANY, Cue.AVERAGE, Cue.MEDIAN) or sentence.uses(verbs)
 
 
-def _require_a_subject(sentence: Sentence, previous: Reading | None) -> None:
+def _require_a_subject(sentence: Sentence) -> None:
     """ "Hello" and "What can you do?" ask for no figure."""
     about_data = sentence.all(Kind.VALUE, Kind.PERIOD, Kind.DIMENSION, Kind.GRAIN, Kind.UNKNOWN)
     asks = any(mention.kind is Kind.CUE and mention.cue not in (Cue.WHICH, Cue.WHO) for mention in sentence)

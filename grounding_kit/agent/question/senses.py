@@ -16,6 +16,8 @@ def settle(sentence: Sentence) -> None:
         is_grammar = mention.is_function_word or mention.cue or mention.is_number or mention.grain or is_verb
         if not (mention.dimensions or is_grammar):
             mention.dimensions = vocabulary.dimension_terms.holding(mention.roots) if len(mention.words) == 1 else []
+        if not mention.dimensions and mention.roots <= english.ANY_PLACE and _follows_grouping_cue(mention):
+            mention.dimensions = vocabulary.dimension_terms.holding(english.PLACES)
     for mention in sentence:
         mention.kind = _other_sense(mention, vocabulary)
     named = [mention for mention in sentence if mention.metrics and not _names_a_group(mention)]
@@ -50,7 +52,12 @@ def _settle_losses(sentence: Sentence) -> None:
 
 
 def _is_verb_used_as_noun(mention: Mention, vocabulary: Vocabulary) -> bool:
-    if mention.is_function_word or mention.metrics or mention.roots <= english.INCIDENTAL | vocabulary.own_roots:
+    if (
+        mention.is_function_word
+        or mention.cue
+        or mention.metrics
+        or mention.roots <= english.INCIDENTAL | vocabulary.own_roots
+    ):
         return False
     if mention.roots & english.SPENDING or mention.plain in ("end", "total"):
         return False
@@ -65,6 +72,8 @@ def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:
         return Kind.VALUE
     if _is_an_unknown_name(mention):
         return Kind.UNKNOWN
+    if mention.cue is Cue.IDIOM:
+        return Kind.FILLER
     if mention.cue and not (mention.dimensions and _follows_grouping_cue(mention)):
         return Kind.CUE
     if mention.period and not (mention.plain == "may" and mention.next.plain in ("i", "we")):
@@ -163,5 +172,7 @@ def _settle_parts_of_names(sentence: Sentence) -> None:
     for mention, metrics in parts.items():
         if named & set(metrics):
             mention.kind = Kind.FILLER
-        elif all(other.is_neutral for other in sentence.all(Kind.METRIC) if not other.loose) or mention.joined_to:
+        elif mention.joined_to or any(other.joined_to is mention for other in sentence.all(Kind.METRIC)):
+            mention.kind, mention.metrics, mention.loose = Kind.METRIC, metrics, True
+        elif all(other.is_neutral for other in sentence.all(Kind.METRIC) if not other.loose):
             mention.kind, mention.metrics, mention.loose = Kind.METRIC, fitting or metrics, True

@@ -30,7 +30,9 @@ def traits_of(name: str, metric: Metric, unit: str | None, roots: set[str], *, h
     tally = metric.agg in _TALLIES
     in_currency = bool(unit and (unit in "$€£¥₹" or (len(unit) == 3 and unit.isupper())))
     # Sales may be a count of things sold, but not where another metric is that count.
-    named_as_money = own & english.MONEY or (own & english.REVENUE_NAMES and has_quantities)
+    named_as_money = own & english.MONEY or (
+        own & english.REVENUE_NAMES and has_quantities and "sold" not in name_words(name)
+    )
     money = not tally and not own & english.QUANTITIES and bool(in_currency or named_as_money)
     is_quotient = metric.agg is None and (metric.numerator is not None or "/" in (metric.expr or ""))
     return Traits(

@@ -147,6 +147,8 @@ class Vocabulary:
                 learnt = True
                 few = self.sizes[dimension] <= FEW_VALUES
                 if few:
+                    for aside in re.findall(r"\((.+?)\)", text):  # US West (Oregon)
+                        self._values[phrase_key(plain_words(aside))].append(value)
                     self.initials[_initials(words)].append(value)
                 for word in set(words if few else words[:1]):
                     self._by_root[root(word)].append((value, words))

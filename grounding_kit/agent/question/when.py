@@ -31,7 +31,7 @@ def named_periods(sentence: Sentence, today: date) -> list[Mention]:
     mentions = [mention for mention in mentions if _dates(mention).moment != "now"] or [
         mention for mention in mentions if mention.previous.kind is not Kind.EDGE or mention.plain != "now"
     ]
-    dated = [(mention, year[0]) for mention in mentions if (year := _YEAR.search(mention.text))]
+    dated = [(mention, found[0]) for mention in mentions if (found := _YEAR.search(mention.text))]
     for mention in mentions:
         if dated and not _YEAR.search(mention.text) and not _RELATIVE.search(mention.text):
             other, year = dated[-1]
