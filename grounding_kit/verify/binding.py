@@ -87,10 +87,12 @@ def _could_be(fact: Fact, measure: Measure, evidence: Evidence) -> bool:
     said = {word for word, meant in zip(words.stems(measure.name), measure.meanings, strict=False) if not meant}
     if fact.names <= words.GENERIC:
         return not (fact.unit in units.CURRENCY_CODES and said & words.COUNTS)
+    if said == {"volume"} and not fact.unit and not fact.names & (words.MEASURES | words.RATES):
+        return True
     if fact.unit == units.PERCENT and fact.names & words.RATES and said <= words.COUNTS:
         return True
     if _fit(fact.names, measure):
-        return said - {"volume"} <= evidence.topic_words
+        return said - {"customer" if fact.unit == units.PERCENT else "volume"} <= evidence.topic_words
     return "price" in fact.names and said <= evidence.topic_words
 
 
@@ -137,11 +139,9 @@ def _dropped_filter(fact: Fact, subject: Subject, evidence: Evidence) -> str | N
     if not unnamed or fact.role != "value":
         return None
     said_elsewhere = all(keys & evidence.named_somewhere for keys in unnamed)
-    is_wide = (
-        not (said_elsewhere and subject.groups)
-        if "wide" in subject.cues
-        else "total" in subject.cues and not said_elsewhere
-    )
+    is_wide = "total" in subject.cues and not said_elsewhere
+    if "wide" in subject.cues:
+        is_wide = not (said_elsewhere and subject.groups)
     rivals = [] if "rank" in subject.cues else [_held_by(rival) for rival in evidence.rivals(fact)]
     is_ambiguous = any(named <= rival and not keys <= rival for rival in rivals for keys in unnamed)
     return "the text leaves out the filter" if is_wide or is_ambiguous else None

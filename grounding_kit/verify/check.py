@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.verify import words
-from grounding_kit.verify.citations import citations
+from grounding_kit.verify.citations import citations, credited
 from grounding_kit.verify.claims import Sentence
 from grounding_kit.verify.clauses import Clause, sentences, split
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.layout import Line, Piece, read_lines
-from grounding_kit.verify.mentions import Group, Mention, read_mentions
+from grounding_kit.verify.mentions import Group, Mention, read_labels, read_mentions
 from grounding_kit.verify.names import with_names
 from grounding_kit.verify.plain import blanked, plain
 from grounding_kit.verify.statements import Context, Statement, read_sentence, topic
@@ -67,9 +67,7 @@ class Reader:
         self.says_partial = bool(_SAYS_PARTIAL.search(text))
         self.outline: list[tuple[tuple[int, int], Subject]] = [((-1, 0), binding)]
         self.columns: list[tuple[Piece, list[Statement]]] = []
-        told = read_mentions(evidence.question, evidence) + (
-            read_mentions(text, evidence) if evidence.has_filters else []
-        )
+        told = read_labels(f"{evidence.question}\n{text}", evidence) if evidence.has_filters else ()
         evidence.named_somewhere.update(*(mention.what.keys for mention in told if isinstance(mention.what, Group)))
         asked = next(sentences(self._mentions(plain(evidence.question[:500]))), [])
         self.nearby = nearby.within(topic(read_sentence(split(asked), Context())))
@@ -86,12 +84,8 @@ class Reader:
         binding = self.outline[-1][1]
         if line.kind == "header":
             self.columns = [(piece, self._statements(piece)) for piece in line.pieces]
-            yield from (
-                claim
-                for piece in line.pieces
-                if self._has_figure(piece)
-                for claim in self.piece(piece, Context(binding))
-            )
+            for piece in filter(self._has_figure, line.pieces):
+                yield from self.piece(piece, Context(binding))
         elif line.kind == "row":
             yield from self._row(line.pieces, binding)
         else:
@@ -105,23 +99,18 @@ class Reader:
     def piece(self, piece: Piece, context: Context, *, is_title: bool = False) -> Iterator[Claim]:
         cited = list(citations(piece.text, self.evidence))
         text = blanked(piece.text, ((claim.start, claim.end) for claim in cited))
+        found: list[Claim] = []
         figures_only = context.header is not None and text.strip().isdigit()
         for sentence in sentences(self._mentions(text, figures_only)):
             statements = read_sentence(self._clauses(sentence), context)
             has_figure = any(statement.clause.amounts for statement in statements)
             claims = Sentence(statements, text, context.header, self.evidence, self.says_partial).claims()
-            cited += [
-                claim
-                for claim in claims
-                if has_figure or not is_title or claim.kind == "date" or is_full_sentence(sentence)
-            ]
-            self.nearby = (
-                topic(statements).within(replace(context.nearby, groups=(), against=None))
-                if not is_title
-                else topic(statements)
-            )
+            only_announces = is_title and not has_figure and not is_full_sentence(sentence)
+            found += [claim for claim in claims if claim.kind == "date" or not only_announces]
+            outer = ANYTHING if is_title else replace(context.nearby, groups=(), against=None)
+            self.nearby = topic(statements).within(outer)
             context = replace(context, nearby=self.nearby)
-        for claim in cited:
+        for claim in [*credited(cited, found, text, self.evidence), *found]:
             start, end = piece.start + claim.start, piece.start + claim.end
             yield replace(claim, text=self.text[start:end], start=start, end=end)
 
@@ -155,7 +144,7 @@ class Reader:
                 header = Clause(
                     "start", [m for statement in [*column, *row_heads] for m in statement.clause.mentions], written
                 )
-                subject = _header_subject(column).within(_header_subject(row_heads).within(binding))
+                subject = _cell_subject(_header_subject(column), _header_subject(row_heads).within(binding))
                 yield from self.piece(cell, Context(subject, nearby, header))
         self.nearby = nearby
 
@@ -174,16 +163,9 @@ class Reader:
 
 def _names_row(statements: list[Statement]) -> bool:
     subject = _header_subject(statements)
-    return (
-        len(statements) == 1
-        and not statements[0].clause.cue("move", "rank")
-        and not subject.as_ofs
-        and bool(
-            subject.periods
-            or any(group.keys for group in subject.groups)
-            or (subject.measures and len(statements[0].clause.mentions) == 1)
-        )
-    )
+    if len(statements) != 1 or statements[0].clause.cue("move", "rank") or subject.as_ofs:
+        return False
+    return bool(subject.periods or subject.keys or (subject.measures and len(statements[0].clause.mentions) == 1))
 
 
 def _header_subject(statements: list[Statement]) -> Subject:
@@ -193,6 +175,12 @@ def _header_subject(statements: list[Statement]) -> Subject:
         is_other_side = statement.clause.opener == "pivot"
         subject = replace(subject, against=subject.against or reading) if is_other_side else reading.within(subject)
     return subject
+
+
+def _cell_subject(column: Subject, row: Subject) -> Subject:
+    """A column called Value leaves the measure to the row."""
+    is_generic = row.measures and all(words.stem(measure.name) in words.GENERIC for measure in column.measures)
+    return (replace(column, measures=()) if is_generic else column).within(row)
 
 
 def _binding(said: Subject, outer: Subject, is_title: bool) -> Subject:

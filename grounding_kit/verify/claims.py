@@ -44,15 +44,8 @@ class Sentence:
         """Clauses whose direction was checked with its size."""
 
     def claims(self) -> Iterator[Claim]:
-        for check in (
-            self._amounts,
-            self._multiples,
-            self._moves,
-            self._ranks,
-            self._signs,
-            self._dates,
-            self._coverage,
-        ):
+        checks = (self._amounts, self._multiples, self._moves, self._ranks, self._signs, self._dates, self._coverage)
+        for check in checks:
             for statement in self.statements:
                 yield from check(statement)
 
@@ -92,12 +85,17 @@ class Sentence:
 
     def _amount(self, figure: Figure, finding: Finding, subject: Subject, statement: Statement) -> Claim:
         amount, clause, fact = figure.amount, statement.clause, finding.fact
+        if not fact and amount.unit == "day" and figure.noun.startswith("of data"):
+            for total in derived.figures(Subject(periods=subject.periods), self.evidence)[:1]:
+                days = total.scope.covered
+                return self._claim(amount, "coverage", Finding.of(total, bool(days and days.length == amount.value)))
         is_denied = wording.is_denied(amount, clause)
         if is_denied and (
             known := [fact] if fact else derived.figures(subject, self.evidence) or [*self.matched.values()]
         ):
             return self._claim(amount, "amount", Finding.of(known[0], fact is None))
-        is_echo = is_denied or wording.is_echo(amount, clause, "not" in self.cues)
+        tells_timeout = amount.unit == "s" and any(m.word in ("timed", "timeout") for m in self.mentions)
+        is_echo = is_denied or tells_timeout or wording.is_echo(amount, clause, "not" in self.cues)
         if not fact and is_echo and abs(amount.value) in self.evidence.asked_amounts:
             return Claim(amount.text, amount.start, amount.end, "amount", True, "It repeats what was asked.")
         if figure.as_change and (not fact or fact.is_move):
@@ -115,11 +113,8 @@ class Sentence:
             return False
         if self.matched:
             return evidence.has_metrics or not _leads_to_condition(statement)
-        if (
-            self.is_conditional
-            or "maybe" in self.cues
-            or ("not" in self.cues and not derived.figures(subject, evidence))
-        ):
+        is_gap = "not" in self.cues and not derived.figures(subject, evidence)
+        if self.is_conditional or "maybe" in self.cues or is_gap:
             return False
         if evidence.hits and not all(measure.known for measure in subject.measures):
             return False

@@ -108,6 +108,8 @@ def _as_move(mention: Mention, clause: Clause, ahead: list[Mention], compares: b
     if mention.word in ("led", "leads", "topped") and ahead and isinstance(other := ahead[0].what, Group):
         if any(group.dimensions & other.dimensions for group in clause.all(Group)):
             return replace(mention, what=Cue("move", 1, pivot=True))
+    elif mention.word.startswith(("lag", "trail")) and mention.kind and ahead and ahead[0].word in ("at", "with"):
+        return replace(mention, what=Cue("rank", -1))
     elif isinstance(mention.what, Cue) and mention.kind == "than" and (compares or clause.amounts):
         return replace(mention, what=replace(mention.what, kind="move"))
     return mention
@@ -222,7 +224,11 @@ def _cut_after_figure(clause: Clause) -> list[Mention]:
             isinstance(mention.what, Measure | AsOf) or (mention.kind == "move" and mention.word not in ("up", "down"))
         )
         leads_next = [other.word for other in mentions[place + 1 : place + 2]] == ["of"]
-        if trails or (governed and isinstance(mention.what, Group | Period | Measure) and not leads_next):
+        if (
+            trails
+            or mention.start == mentions[cut - 1].start
+            or (governed and isinstance(mention.what, Group | Period | Measure) and not leads_next)
+        ):
             cut, governed = place + 1, False
         elif mention.word in PREPOSITIONS or (governed and (mention.word in DETERMINERS or mention.kind == "total")):
             governed = True

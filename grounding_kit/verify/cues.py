@@ -72,7 +72,7 @@ _PHRASES = {
     Cue("grain"): "daily, weekly, monthly, a day, a week, a month",
     Cue("add", 1): "added, adding, adds",
     Cue("streak"): "consecutive, in a row, straight",
-    Cue("loss"): "lost, negative, deficit, in the red, shortfall",
+    Cue("loss"): "lost, negative, overdrawn, overdraft, deficit, in the red, shortfall",
     Cue("total"): "total, totals, overall, in all, altogether",
     Cue("wide"): (
         "company, companywide, company wide, business, globally, global, worldwide, firm wide, group wide, grand "

@@ -157,10 +157,8 @@ def _ending(parts: dict[str, str], anchors: Sequence[date]) -> When:
     """As in "the quarter ended 30 June" and "the week of 2 March"."""
     unit, count, year, month = parts["unit"].lower(), _count(parts), _year(parts, anchors), _month(parts)
     if unit in ("day", "week"):
-        day, reach = (
-            date(year, month, int(parts.get("day") or parts.get("last") or 0)),
-            timedelta(count * DAYS_IN[unit] - 1),
-        )
+        day = date(year, month, int(parts.get("day") or parts.get("last") or 0))
+        reach = timedelta(count * DAYS_IN[unit] - 1)
         return When((Days(day, day + reach) if "opening" in parts else Days(day - reach, day),))
     months = count * _MONTHS_IN[unit]
     return When((months_from(year, month - months + 1, months),))
@@ -314,6 +312,8 @@ def joined(text: str, first: DateMention, second: DateMention) -> When | None:
 
 def read_day(written: object) -> date | None:
     """The day of an ISO date or time."""
+    if written is None:
+        return None
     try:
         day = date.fromisoformat(str(written)[:10])
     except ValueError:

@@ -71,11 +71,8 @@ def _outlasts_a_day(period: Period) -> bool:
 
 def _with_ends(subject: Subject) -> Subject:
     """ "From January to March" compares its two ends."""
-    if (
-        len(subject.periods) != 1
-        or not (ends := subject.periods[0].ends)
-        or (subject.against and subject.against.periods)
-    ):
+    ends = subject.periods[0].ends if len(subject.periods) == 1 else None
+    if not ends or (subject.against and subject.against.periods):
         return subject
     first, last = (Period(subject.periods[0].name, when) for when in ends)
     return replace(subject, periods=(last,), against=Subject(periods=(first,)))
@@ -85,23 +82,15 @@ def _named_others(fact: Fact, against: Subject, subject: Subject, evidence: Evid
     outer = replace(subject, periods=() if against.periods else subject.periods, as_ofs=())
     for other in figures(replace(against, cues=frozenset({"same"} if against.periods else ())).within(outer), evidence):
         alike = other.unit == fact.unit and (evidence.kin(other)[0] == evidence.kin(fact)[0] or against.measures)
-        if (
-            other is not fact
-            and alike
-            and (against.periods or other.scope.prior == fact.scope.prior)
-            and _comparable(fact, other)
-        ):
+        same_side = against.periods or other.scope.prior == fact.scope.prior
+        if other is not fact and alike and same_side and _comparable(fact, other):
             yield other
 
 
 def _comparable(fact: Fact, other: Fact) -> bool:
     """Half of one month is not compared with all of another."""
-    return (
-        other.scope.prior
-        or fact.scope.partial == other.scope.partial
-        or "price" in fact.names
-        or bool(fact.scope.snapshot)
-    )
+    is_level = "price" in fact.names or bool(fact.scope.snapshot)
+    return is_level or other.scope.prior or fact.scope.partial == other.scope.partial
 
 
 def _earlier(fact: Fact, lags: list[str], evidence: Evidence) -> Iterator[Fact]:
@@ -157,15 +146,12 @@ def _fills(rows: list[Fact], subject: Subject) -> bool:
 
 def _adds_up(rows: list[Fact], evidence: Evidence) -> bool:
     first = rows[0]
-    if (
-        len({(row.names, row.unit) for row in rows}) > 1
-        or first.unit == units.PERCENT
-        or (first.scope.snapshot and first.scope.in_series)
-    ):
+    is_stock = first.scope.snapshot and first.scope.in_series
+    if len({(row.names, row.unit) for row in rows}) > 1 or first.unit == units.PERCENT or is_stock:
         return False
-    return (
-        evidence.sums_to_total(first) if evidence.has_total(first) else not first.names & (words.QUALIFIERS | {"price"})
-    )
+    if evidence.has_total(first):
+        return evidence.sums_to_total(first)
+    return not first.names & (words.QUALIFIERS | {"price"})
 
 
 def _sum(rows: list[Fact]) -> Fact:

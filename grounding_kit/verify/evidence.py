@@ -23,11 +23,11 @@ _ECHOES = ("arguments", "suggestions", "sql", "model_written_code")
 
 
 class Hit(NamedTuple):
+    payload: int
     title: str
     url: str
     domain: str
     snippet: str
-    payload: int
 
 
 class Evidence:
@@ -225,10 +225,16 @@ class Evidence:
         return {key: place for name, place in named if name and (key := words.stems(str(name)))}
 
     @cached_property
+    def suggested(self) -> set[Key]:
+        """Names such as "Team 1" that a payload offers in place of one it lacks."""
+        keys = (words.stems(name) for payload in self.payloads for name in _strings(payload.get("suggestions")))
+        return {key for key in keys if key and key[0].isalpha() and key[-1].isdigit()}
+
+    @cached_property
     def phrase_lengths(self) -> dict[str, list[int]]:
         """For a first word, the lengths of the labels, dimensions and sources that start with it, longest first."""
         lengths: dict[str, set[int]] = defaultdict(set)
-        for key in (*self.dimensions, *self.dimension_keys, *self.sources):
+        for key in (*self.dimensions, *self.dimension_keys, *self.sources, *self.suggested):
             if len(key) <= _MAX_PHRASE_WORDS:
                 lengths[key[0]].add(len(key))
         return {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}
@@ -236,13 +242,7 @@ class Evidence:
     @cached_property
     def hits(self) -> list[Hit]:
         return [
-            Hit(
-                str(hit.get("title", "")),
-                str(hit.get("url", "")),
-                str(hit.get("domain", "")),
-                str(hit.get("snippet", "")),
-                place,
-            )
+            Hit(place, *(str(hit.get(key, "")) for key in Hit._fields[1:]))
             for place, payload in enumerate(self.payloads)
             if isinstance(payload.get("hits"), list) and payload.get("evidence") is not False
             for hit in payload["hits"]

@@ -16,6 +16,8 @@ from grounding_kit.verify.facts import Fact
 from grounding_kit.verify.subjects import Subject
 from grounding_kit.verify.wording import Figure
 
+_DOT_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
+_DOT_GROUPED_UNITS = (None, "EUR", "DKK", "NOK", "BRL")
 Matched = Mapping[Clause, Fact]
 """The fact that each clause's amount was found to be."""
 
@@ -74,23 +76,14 @@ def _objection(figure: Figure, fact: Fact, subject: Subject, evidence: Evidence)
         or _miscast(figure, fact, subject)
         or mismatch(fact, subject, evidence)
         or _unranged(fact, subject, evidence)
+        or _overstated(fact, subject, evidence)
     )
 
 
 def _spellings(amount: Amount) -> list[Amount]:
     """1.730 is a thousand and more in much of Europe."""
-    european = re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])", amount.text) and amount.unit in (
-        None,
-        "EUR",
-        "DKK",
-        "NOK",
-        "BRL",
-    )
-    return (
-        [amount, replace(amount.scaled(Decimal(1000)), scale=Decimal(1))]
-        if european and amount.scale == 1
-        else [amount]
-    )
+    is_european = amount.scale == 1 and amount.unit in _DOT_GROUPED_UNITS and _DOT_GROUPED.search(amount.text)
+    return [amount, replace(amount.scaled(Decimal(1000)), scale=Decimal(1))] if is_european else [amount]
 
 
 def _near(amount: Amount, subject: Subject, evidence: Evidence) -> Iterator[Fact]:
@@ -157,7 +150,8 @@ def _other_sign(figure: Figure, fact: Fact) -> str | None:
 
 
 def direction(cue: Cue, fact: Fact) -> int:
-    return -cue.sense if cue.valued and fact.names & words.LOWER_IS_BETTER else cue.sense
+    is_bad = fact.names & words.LOWER_IS_BETTER and not fact.names >= {"on", "time"}
+    return -cue.sense if cue.valued and is_bad else cue.sense
 
 
 def _miscast(figure: Figure, fact: Fact, subject: Subject) -> str | None:
@@ -170,32 +164,31 @@ def _miscast(figure: Figure, fact: Fact, subject: Subject) -> str | None:
         return None if figure.as_change else "the text gives it as a level"
     if not figure.as_level and not fact.is_move:
         return "the text gives it as a change"
-    if (
-        fact.role == "value"
-        and "share" in subject.cues
-        and fact.unit == units.PERCENT
-        and fact.scope.metric
-        and "share" not in fact.names
-    ):
-        return "the text gives it as a share"
-    return None
+    is_told_as_move = figure.as_change or figure.is_loss or subject.measures or subject.cues & {"move", "rank"}
+    if "gain" in fact.names and not is_told_as_move:
+        return "the text does not call it a gain"
+    is_rate = fact.role == "value" and fact.unit == units.PERCENT and fact.scope.metric and "share" not in fact.names
+    return "the text gives it as a share" if is_rate and "share" in subject.cues else None
+
+
+def _overstated(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
+    """A total is not the figure of "these three" rows of a cut list, nor of "each" group that it adds up."""
+    scope = fact.scope
+    if scope.in_row or fact.role != "value":
+        return None
+    if "listed" in subject.cues and evidence.payloads[scope.payload].get("truncated"):
+        return "it also holds the rows that were cut"
+    is_joint = len(subject.groups) > 1 and any(len(values) > 1 for values in scope.filters.values())
+    return "it is of the groups together" if is_joint and "every" in subject.cues else None
 
 
 def _unranged(fact: Fact, subject: Subject, evidence: Evidence) -> str | None:
-    if (
-        "range" not in subject.cues
-        or not fact.scope.in_row
-        or not mismatch(fact, replace(subject, cues=frozenset()), evidence)
-    ):
+    is_ranged = "range" in subject.cues and fact.scope.in_row
+    if not is_ranged or not mismatch(fact, replace(subject, cues=frozenset()), evidence):
         return None
-    rows = [row for line in derived.timelines(subject, evidence) for row in line] or evidence.series.get(
-        fact.series, [fact]
-    )
-    return (
-        None
-        if fact.value in (min(row.value for row in rows), max(row.value for row in rows))
-        else "it is no end of the range"
-    )
+    rows = [row for line in derived.timelines(subject, evidence) for row in line]
+    values = [row.value for row in rows or evidence.series.get(fact.series, [fact])]
+    return None if fact.value in (min(values), max(values)) else "it is no end of the range"
 
 
 def _worked_out(figure: Figure, subject: Subject, evidence: Evidence) -> Fact | None:
@@ -208,15 +201,16 @@ def _worked_out(figure: Figure, subject: Subject, evidence: Evidence) -> Fact | 
         elif "every" in subject.cues:
             return _true_of_all(figure, subject, evidence)
         else:
-            facts += [fact for fact in derived.combined(subject, evidence) if _is_told_whole(fact, subject, evidence)]
+            sums = (fact for fact in derived.combined(subject, evidence) if not _miscast(figure, fact, subject))
+            facts += [fact for fact in sums if _is_told_whole(fact, subject, evidence)]
             facts += derived.shares(subject, evidence) if figure.amount.unit == units.PERCENT else ()
     return next((fact for fact in facts if _holds(figure, fact)), None)
 
 
 def _is_told_whole(fact: Fact, subject: Subject, evidence: Evidence) -> bool:
-    return fact.series not in evidence.series or not mismatch(
-        fact, replace(subject, cues=subject.cues - {"range"}), evidence
-    )
+    whole = replace(subject, cues=subject.cues - {"range"})
+    is_stated = fact.series in evidence.series
+    return not (is_stated and (mismatch(fact, whole, evidence) or _overstated(fact, subject, evidence)))
 
 
 def _holds(figure: Figure, fact: Fact) -> bool:

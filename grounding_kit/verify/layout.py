@@ -35,9 +35,7 @@ def read_lines(text: str) -> Iterator[Line]:
         if _RULE.fullmatch(line.strip()):
             in_table = in_table and bool(line.strip())
         elif "|" in line and (in_table or _opens_table(line, written[place + 1 : place + 2])):
-            ruled = (
-                place + 1 < len(written) and "-" in written[place + 1] and _RULE.fullmatch(written[place + 1].strip())
-            )
+            ruled = any("-" in below and _RULE.fullmatch(below.strip()) for below in written[place + 1 : place + 2])
             if not in_table:
                 is_header = bool(ruled or not find_amounts(line))
                 yield Line("header", _cells(line, start) if is_header else [])

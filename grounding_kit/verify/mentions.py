@@ -74,7 +74,8 @@ _STATING = word_set("was is were are total equal reached answer")
 _ACTS = re.compile(r" +(?:(?:\w+ed|had|was|has|made|sold|led|is)\b|(?:and|or) [A-Z])")
 FULL_STOP = Cue("full stop")
 _TOKEN = re.compile(
-    rf"\b(?:[Ii]n|[Oo]ff)-[a-z]+|{words.WORD.pattern}|->|[,;:()\[\]&—–→▲▼↑↓📈📉%]|(?<= )[-/](?= )|(?<=\0)-(?=\0)"
+    rf"\b(?:[Ii]n|[Oo]ff)-[a-z]+|\b[^\W_]+-ups\b|\bP/[A-Z]\b|{words.WORD.pattern}"
+    r"|->|[,;:()\[\]&—–→▲▼↑↓📈📉%]|(?<= )[-/](?= )|(?<=\0)-(?=\0)"
 )
 _AS_OF = re.compile(
     r"\b(?:(?:as[ _-](?:of|at)|updated|refreshed|dated)(?: on| the close on| date)?(?: is| was)?"
@@ -102,7 +103,9 @@ _TOP_FEW = re.compile(
 
 def read_mentions(text: str, evidence: Evidence, *, figures_only: bool = False) -> list[Mention]:
     """In a cell that holds `figures_only`, 2019 is a quantity."""
-    found = list(_labels(text, evidence))
+    if not text.strip():
+        return []
+    found = list(read_labels(text, evidence))
     for reader in (_terms, _ratios, _periods, _amounts):
         if not (figures_only and reader is _periods):
             found += reader(blanked(text, ((mention.start, mention.end) for mention in found)), evidence)
@@ -121,7 +124,7 @@ def group_of(name: str, keys: set[Key], evidence: Evidence) -> Group:
     return Group(name, frozenset(keys), frozenset().union(*(evidence.dimensions[key] for key in keys)))
 
 
-def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
+def read_labels(text: str, evidence: Evidence) -> Iterator[Mention]:
     tokens = list(words.WORD.finditer(text))
     stems = [words.stem(token[0]) for token in tokens]
     place = 0
@@ -141,6 +144,8 @@ def _labels(text: str, evidence: Evidence) -> Iterator[Mention]:
                 yield Mention(start, end, text[start:end], Cue("dimension"))
             elif key in evidence.sources and len(key) > 1:
                 yield Mention(start, end, text[start:end], Cue("source"))
+            elif key in evidence.suggested and _reads_as_name(key, scan_amounts(text[start:end]), evidence):
+                yield Mention(start, end, text[start:end], Group(text[start:end]))
             else:
                 continue
             size = length
@@ -196,19 +201,12 @@ def _stands_as_name(written: str, spelling: str, before: str, after: str, eviden
 def _terms(text: str, evidence: Evidence) -> Iterator[Mention]:
     """The 50 of "50-day average" is part of a measure's name, and the 3 of "top 3" part of a ranking."""
     for found in _TERM.finditer(text):
-        if (
-            found[1] in evidence.measure_words
-            or any(word.isdigit() for word in evidence.measure_words)
-            or "52" in found[1]
-        ):
+        if "52" in found[1] or any(word.isdigit() for word in evidence.measure_words):
             yield Mention(*found.span(), found[0], Measure(found[0], (evidence.measure_words & {found[1]},)))
     for found in _TOP_FEW.finditer(text):
         end, few = (found[1] or found[4]).lower(), (found[2] or found[3]).lower()
-        yield Mention(
-            *found.span(),
-            found[0],
-            replace(CUES[end,], place=-(int(few) if few.isdigit() else NUMBER_WORDS[few])),
-        )
+        count = int(few) if few.isdigit() else NUMBER_WORDS[few]
+        yield Mention(*found.span(), found[0], replace(CUES[end,], place=-count))
 
 
 def _ratios(text: str, evidence: Evidence) -> Iterator[Mention]:
@@ -264,16 +262,11 @@ def _amounts(text: str, evidence: Evidence) -> Iterator[Mention]:
 
 def _is_mere_word(amount: Amount, text: str, evidence: Evidence) -> bool:
     """A small number word counts as a figure where it counts something that data counts."""
-    if (
-        not amount.in_words
-        or amount.value > 12
-        or amount.value == 0
-        or amount.unit in (units.PERCENT, units.POINTS, units.TIMES)
-    ):
+    is_small = amount.in_words and amount.value <= 12 and amount.value != 0
+    if not is_small or amount.currencies or amount.unit not in (None, "day", "week", "month", "year"):
         return False
-    if amount.currencies or (amount.unit and amount.unit not in ("day", "week", "month", "year")):
-        return False
-    some = "the|these|those|other|remaining" if amount.value == 2 else "these|those|other|remaining"
+    is_picked = amount.value == 2 or re.match(r" \w+ with the ", text[amount.end : amount.end + 40])
+    some = "the|these|those|other|remaining" if is_picked else "these|those|other|remaining"
     if amount.unit or re.search(rf"(?i)\b(?:{some}) $", text[max(0, amount.start - 10) : amount.start]):
         return amount.unit not in evidence.measure_words
     following = re.match(r" +(\w+)", text[amount.end : amount.end + 30])
@@ -303,9 +296,7 @@ def _phrases(mentions: list[Mention], evidence: Evidence) -> Iterator[Mention]:
 
 def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
     word = words.stem(mention.text)
-    forms = (
-        {word} if word in evidence.measure_words else words.name_words(word) if word in ("aov", "avg", "sma") else set()
-    )
+    forms = {word} if word in evidence.measure_words else words.name_words(word) if word in _SHORTENED else set()
     if word.endswith("ed"):
         forms = forms or {word[:-1], word[:-2], word[:-3]} & evidence.measure_words - words.GENERIC
     if meanings := (forms - _GLUE or words.family(word)) & evidence.measure_words:
@@ -314,8 +305,10 @@ def _measure(mention: Mention, evidence: Evidence) -> Measure | None:
         return Measure(mention.text, (frozenset(),))
     if word == mention.word and word in evidence.topic_words:
         return None
-    return Measure(mention.text, (frozenset(),)) if word in words.MEASURES - words.VERB_MEASURES else None
+    is_measure = "/" in mention.text or (word in words.MEASURES and word not in words.VERB_MEASURES)
+    return Measure(mention.text, (frozenset(),)) if is_measure else None
 
 
+_SHORTENED = word_set("aov avg sma max")
 _BASES = frozenset({"net", "gross", "operating"})
 _GLUE = word_set("of on in per to by at for and the a from total day month year week time last first")

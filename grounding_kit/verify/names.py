@@ -9,7 +9,7 @@ from grounding_kit.verify import units, words
 from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.evidence import Evidence
 from grounding_kit.verify.facts import Key
-from grounding_kit.verify.mentions import FULL_STOP, Group, Measure, Mention, Period, group_of
+from grounding_kit.verify.mentions import FULL_STOP, Group, Measure, Mention, group_of
 from grounding_kit.verify.numerals import SCALES
 from grounding_kit.verify.words import word_set
 
@@ -42,13 +42,15 @@ def _named(mentions: list[Mention], place: int, evidence: Evidence) -> Mention:
         return replace(mention, what=Group(mention.text))
     if mention.what is not None or not mention.text[0].isalpha():
         return mention
+    before, after = _at(mentions, place - 1), _at(mentions, place + 1)
+    if word in ("returned", "yielded") and isinstance(after.what, Amount) and after.what.unit == units.PERCENT:
+        return replace(mention, what=Measure(mention.text, (frozenset(),)))
     if word not in evidence.topic_words and (keys := evidence.aliases.get(word) or _places(word, evidence)):
         return replace(mention, what=group_of(mention.text, keys, evidence))
     if _is_known(word, evidence):
         return mention
     if mention.text[0].isupper() and (keys := {key for key in evidence.tickers if _abbreviates(key[0], mention.text)}):
         return replace(mention, what=group_of(mention.text, keys, evidence))
-    before, after = _at(mentions, place - 1), _at(mentions, place + 1)
     if isinstance(before.what, Amount) and before.what.unit is None and mention.word.endswith("s"):
         return replace(mention, what=Measure(mention.text, (frozenset(),)))
     if after.kind == "open" and isinstance(_at(mentions, place + 2).what, Group):
@@ -79,11 +81,8 @@ def _picks_a_kind(mention: Mention, after: Mention, evidence: Evidence) -> bool:
 
 def _places(adjective: str, evidence: Evidence) -> set[Key]:
     """The labels behind "European" or "northern"."""
-    nouns = [
-        adjective.removesuffix(ending)
-        for ending in ("n", "an", "ern", "ese")
-        if adjective.endswith(ending) and len(adjective) > 4
-    ]
+    endings = ("n", "an", "ern", "ese") if len(adjective) > 4 else ()
+    nouns = [adjective.removesuffix(ending) for ending in endings if adjective.endswith(ending)]
     return {key for noun in nouns for key in evidence.aliases.get(noun) or {(noun,)} & evidence.dimensions.keys()}
 
 
@@ -94,12 +93,8 @@ def _narrows(before: list[Mention], word: str, evidence: Evidence) -> bool:
 
 
 def _is_known(word: str, evidence: Evidence) -> bool:
-    roots = {
-        word.removesuffix(ending) + e
-        for ending in ("ed", "ing", "er", "est")
-        if word.endswith(ending)
-        for e in ("", "e")
-    }
+    endings = [ending for ending in ("ed", "ing", "er", "est") if word.endswith(ending)]
+    roots = {word.removesuffix(ending) + e for ending in endings for e in ("", "e")}
     is_plain = word in words.PLAIN or (bool(roots & words.PLAIN) and word not in _DEPARTMENTS)
     is_adverb = word.endswith("ly") and word not in ("italy", "supply", "family", "assembly")
     return is_plain or is_adverb or word in evidence.topic_words or word in SCALES or bool(units.unit_named(word))
@@ -120,11 +115,7 @@ def _names_something(mention: Mention, before: Mention, after: Mention, earlier:
         introduces = after.word in DETERMINERS or after.kind == "comma" or mention.word.endswith("ed")
         return not (opens and (introduces or (after.word in PREPOSITIONS and mention.word.endswith("ing"))))
     if mention.word.endswith("ed"):
-        return (
-            qualifies
-            and not isinstance(before.what, Group | Period)
-            and before.word in DETERMINERS | {"of", "from", "for"}
-        )
+        return qualifies and before.word in DETERMINERS | {"of", "from", "for"}
     governor = earlier if before.word in DETERMINERS else before
     described = before.word in ("a", "an") or (mention.word.endswith("ing") and not qualifies)
     return not described and (qualifies or acts or governor.word in ("in", "for", "from", "among", "at"))

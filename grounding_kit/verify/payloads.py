@@ -42,8 +42,13 @@ def _asked_for(payload: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
     if "metric" in payload:
         return {}
     code = str(payload.get("model_written_code") or payload.get("sql") or "")
-    named = [*_EQUALS.findall(code), *(arguments.items() if isinstance(arguments, Mapping) else ())]
-    return {key: (text,) for key, text in named if isinstance(text, str) and re.fullmatch(r"[^\d]{1,40}", text)}
+    asked = arguments if isinstance(arguments, Mapping) else {}
+    named = [*_EQUALS.findall(code), *asked.items()]
+    # A call with a `customer_id` is all about the payload's `customer`.
+    records = [payload.get(str(key).removesuffix("_id")) for key in asked]
+    names = tuple(str(record["name"]) for record in records if isinstance(record, Mapping) and "name" in record)
+    owners = {"name": names} if names else {}
+    return owners | {key: (text,) for key, text in named if isinstance(text, str) and re.fullmatch(r"\D{1,40}", text)}
 
 
 def number(value: object) -> Decimal | None:
@@ -87,10 +92,13 @@ def _read_list(
         elif (value := number(row)) is not None:
             yield _fact(key, value, parent, scope, names)
     if rows and isinstance(rows[0], Mapping) and not parent.get("truncated") and not parent.get("ranking"):
-        kinds = [name for name, cell in rows[0].items() if isinstance(cell, str)]
-        yield Fact(
-            Decimal(len(rows)), None, "count", words.name_words(" ".join([key, *kinds])), f"count of {key}", scope
-        )
+        yield Fact(Decimal(len(rows)), None, "count", _row_kinds(key, rows), f"count of {key}", scope)
+
+
+def _row_kinds(key: str, rows: list[Any]) -> frozenset[str]:
+    """The words for what a list's rows are."""
+    cells = rows[0].items() if isinstance(rows[0], Mapping) else ()
+    return words.name_words(" ".join([key, *(name for name, cell in cells if isinstance(cell, str))]))
 
 
 def _listed(values: Any) -> list[Any]:
@@ -139,7 +147,7 @@ def _names_itself(data: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
 
 
 def _is_name(key: str, text: str, data: Mapping[str, Any]) -> bool:
-    is_prose = text.count(" ") >= _MOST_NAME_WORDS or key == "summary"
+    is_prose = text.count(" ") >= _MOST_NAME_WORDS or key in ("summary", "memo", "comment", "message")
     return number(text) is None and not is_prose and key != "range" and not (key == "label" and "metric" in data)
 
 
@@ -178,8 +186,8 @@ def _implied_period(payload: Mapping[str, Any]) -> Days | None:
 @lru_cache(maxsize=1 << 12)
 def period_named(cell: str) -> When | None:
     """The period, if the cell is one and nothing else."""
-    if len(cell) > 35 or cell in ("May", "April", "June", "August"):
-        return None if len(cell) > 35 else next(scan_dates(cell)).when
+    if len(cell) > 35:
+        return None
     if day := read_day(cell):
         return When((Days(day, day),))
     found = next(scan_dates(cell), None)
@@ -261,21 +269,17 @@ def _fact(key: str, value: Decimal, siblings: Mapping[str, Any], scope: Scope, n
         value, unit = value / 100, units.MINOR_CURRENCIES[unit]
     named = frozenset(word for word in own - _STRUCTURE - _CHANGES - {"prior"} if word.upper() != unit)
     if role == "count":
-        named = words.name_words(" ".join(map(str, _listed(siblings.get("by") or "group"))))
+        named = _row_kinds("group", _listed(siblings.get("rows") or {})) | words.name_words(
+            str(siblings.get("by") or "")
+        )
     elif not named & words.MEASURES or not scope.metric or role != "value":
         named |= names
     if own == {"price"}:
         named |= {"close"}
     if own & MOVES or "close" in own or (role == "change" and not named and "price" in siblings):
         named |= {"price"}
-    return Fact(
-        value,
-        unit,
-        role,
-        named | (own & {"value"} if len(own) > 1 else frozenset()),
-        key,
-        _dated(key, role, siblings, scope),
-    )
+    named |= own & {"value"} if len(own) > 1 else frozenset()
+    return Fact(value, unit, role, named, key, _dated(key, role, siblings, scope))
 
 
 def _role(key: str, own: frozenset[str], scope: Scope) -> Role:

@@ -18,7 +18,10 @@ SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!pprox)(?<!prev)(?<!excl)(?<!\b[A-Z])(?<!\bNo)[.!?][\"')]{0,3} ++(?![a-z]{2})"
 )
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\t\r*`−‑’‘“”％", "       --''\"\"%", "")
-_INVISIBLE = re.compile(r"(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|</?[a-z]{1,6} ?/?>|\\(?=[$|_.#-])|\[\^?\d{1,2}\]")
+_INVISIBLE = re.compile(
+    r"(?i:(?<=gain)|(?<=profit))/\(?[Ll]oss\)?"  # A column of either sign.
+    r"|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|</?[a-z]{1,6} ?/?>|\\(?=[$|_.#-])|\[\^?\d{1,2}\]"
+)
 
 
 def plain(text: str) -> str:
@@ -26,10 +29,11 @@ def plain(text: str) -> str:
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = BLANK) -> str:
-    characters = list(text)
+    characters: list[str] = []
     for start, end in spans:
+        characters = characters or list(text)
         characters[start:end] = filler * (end - start)
-    return "".join(characters)
+    return "".join(characters) or text
 
 
 def find_amounts(text: str) -> list[Amount]:
@@ -44,7 +48,7 @@ def find_amounts(text: str) -> list[Amount]:
 def is_figure_of_speech(amount: Amount, text: str) -> bool:
     """As in "one of them", "the top 3" and "a 50-day average"."""
     before = text[max(0, amount.start - 8) : amount.start].lower()
-    if amount.unit is None and re.search(r"(?:\b(?:top|bottom|no\.|rank|ranked|step|s&p) |#)$", before):
+    if amount.unit is None and re.search(r"(?:\b(?:top|bottom|no\.|rank|ranked|step|s&p|http) |#)$", before):
         return amount.value < 1000
     if re.fullmatch(r"\w+-(?:day|week|month|year|hour)", amount.text, re.IGNORECASE):
         return True

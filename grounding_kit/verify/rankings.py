@@ -54,7 +54,9 @@ def _subjects(statement: Statement) -> Iterator[Subject]:
 def _judge(cue: Cue, subject: Subject, stated: Fact | None, clause: Clause, evidence: Evidence) -> Finding | None:
     if not subject.groups and (kinds := clause.stems & _KINDS - evidence.dimension_words):
         return Finding(reason=f"No payload ranks by {min(kinds)}.")
-    parts = derived.each(subject)
+    # In "the top customers", the noun says what is ranked and not by what.
+    measures = tuple(m for m in subject.measures if m.known or words.stem(m.name) not in evidence.dimension_words)
+    parts = derived.each(replace(subject, measures=measures))
     facts = [fact for part in parts if (fact := _ranked(part, stated if len(parts) == 1 else None, evidence))]
     places = [_places(fact, cue, subject, clause, evidence) for fact in facts]
     if len(facts) < len(parts) or not all(places):

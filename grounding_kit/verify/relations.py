@@ -51,15 +51,17 @@ def check_move(cue: Cue, statement: Statement, matched: Matched, evidence: Evide
         return _judged(cue, [list(derived.changes(*pair))], negated)
     reached = _reached(statement, matched)
     findings = [
-        _judged(cue, [moves for side in _sides(subject) for moves in _moves(side, clause, reached, evidence)], negated)
-        for subject in statement.readings
+        _judged(cue, [moves for side in sides for moves in _moves(side, clause, reached, evidence)], negated)
+        for sides in (_sides(subject, evidence) for subject in statement.readings)
     ]
     return next((finding for finding in findings if finding.fact), findings[0])
 
 
-def _sides(subject: Subject) -> list[Subject]:
+def _sides(subject: Subject, evidence: Evidence) -> list[Subject]:
     """Each comparison that "A and B beat C and D" makes."""
-    parts = [subject] if subject.cues & {"range", "together"} else derived.each(subject)
+    is_joint = len(subject.groups) > 1 and "every" not in subject.cues and derived.figures(subject, evidence)
+    is_whole = subject.cues & {"range", "together"} or (is_joint and len(subject.periods) < 2)
+    parts = [subject] if is_whole else derived.each(subject)
     others = derived.each(subject.against) if subject.against else [None]
     return [replace(part, against=other) for part in parts for other in others]
 
@@ -73,7 +75,7 @@ def _moves(subject: Subject, clause: Clause, reached: Fact | None, evidence: Evi
         performs = any("perform" in word or "outpac" in word for word in clause.stems)
         pairs = (_paired_moves(subject, evidence) if performs else []) or list(derived.pairs(subject, evidence))
     elif stated := _stated_moves(subject, evidence):
-        return [stated]
+        return [[fact] for fact in stated if fact.key == stated[0].key] if is_every else [stated]
     elif reached and reached.scope.in_series and not subject.periods and not subject.against:
         pairs = [(reached, earlier) for earlier in evidence.before(reached)[:1]]
     else:
@@ -123,11 +125,8 @@ def _goes(cue: Cue, change: Fact) -> bool:
 
 def check_multiple(amount: Amount, statement: Statement, matched: Matched, evidence: Evidence) -> Finding:
     stated = _stated_pair(statement, matched)
-    pairs = (
-        [stated]
-        if stated
-        else [pair for subject in statement.readings for pair in _ratio_pairs(amount, subject, statement, evidence)]
-    )
+    named = (pair for subject in statement.readings for pair in _ratio_pairs(amount, subject, statement, evidence))
+    pairs = [stated] if stated else named
     ratios = [(fact, fact.value / other.value) for fact, other in pairs if other.value]
     # "Up by a third" is a change, where "a third of" is a ratio.
     move = statement.clause.meaning("move")

@@ -90,8 +90,15 @@ def _opening_frame(clauses: list[Clause], context: Context) -> Subject:
 
 def _continues(clause: Clause, previous: Clause) -> bool:
     """As a bracket, or ", at $5", goes on from the words just before it."""
+    if previous.opener == "pivot" and not previous.bracketed and _is_signed_aside(clause, previous):
+        return False
     inside = clause.bracketed and previous.bracketed and previous.opener != "pivot"
     return clause.opener == "open" or inside or (clause.mentions[0].word in _CONTINUING and not previous.amounts)
+
+
+def _is_signed_aside(clause: Clause, previous: Clause) -> bool:
+    """In "6, from 5 in March (+20%)", the change is the main figure's."""
+    return clause.opener == "open" and not previous.all(Group) and any(amount.signed for amount in clause.amounts)
 
 
 def _sets_scene(clause: Clause) -> bool:

@@ -1,6 +1,7 @@
 """What a clause is about: its groups, periods and measure."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from grounding_kit.verify.amounts import Amount
 from grounding_kit.verify.clauses import Clause
@@ -64,9 +65,10 @@ def own_subject(clause: Clause) -> Subject:
         _placed(period, tuple(other for other in periods if other != period)) for period in periods[:_MOST_NAMES]
     )
     against = Subject(periods=lags) if lags else None
-    return Subject(
-        tuple(clause.all(Group)), periods, _measures(clause.mentions), tuple(clause.all(AsOf)), clause.cues, against
-    )
+    points_back = any(m.word in ("the", "these", "those") and n.kind == "speech" for m, n in pairwise(clause.mentions))
+    cues = clause.cues | {"listed"} if points_back else clause.cues
+    groups, as_ofs = tuple(clause.all(Group)), tuple(clause.all(AsOf))
+    return Subject(groups, periods, _measures(clause.mentions), as_ofs, cues, against)
 
 
 def _is_comparison(period: Period, clause: Clause) -> bool:

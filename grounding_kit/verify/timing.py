@@ -31,7 +31,7 @@ def other_period(fact: Fact, subject: Subject, evidence: Evidence) -> str | None
 
 
 def _told_as_earlier(fact: Fact, whens: list[When], cues: frozenset[str]) -> bool:
-    if cues & {"baseline", "prior", "same", "if"} or ("end" in cues and "close" in fact.names):
+    if cues & {"baseline", "prior", "same", "if"} or (cues >= {"end", "complete"} and "close" in fact.names):
         return True
     later = fact.scope.compared
     # With no year, "Q3" means this year's and not the one it is compared with.
@@ -93,11 +93,8 @@ def _is_span(span: Days, period: Days, scope: Scope, like_for_like: bool) -> boo
         return True
     if not span.holds(period) or (scope.in_series and not scope.partial):
         return False
-    if (
-        span.length > 62
-        and span.length - period.length < 60
-        and all(a.month == b.month for a, b in zip(span, period, strict=True))
-    ):
+    same_months = (span.start.month, span.end.month) == (period.start.month, period.end.month)
+    if same_months and span.length > 62 and span.length - period.length < 60:
         return True
     if span.start != period.start:
         return scope.partial and span.end == period.end and span.length <= 31

@@ -35,7 +35,7 @@ class Figure:
 
 def read_figure(amount: Amount, statement: Statement, header: Clause | None, text: str) -> Figure:
     before, after = statement.clause.around(amount)
-    figure = _led_by_move(amount, before, text) or _trailed_by_move(amount, after[:3])
+    figure = _led_by_move(amount, before, text) or _trailed_by_move(amount, (after or _past_bracket(statement))[:3])
     figure = figure or _in_context(amount, statement, header, before)
     nearby = [*before[-5:], *after[:2], *(header.mentions if header else ())]
     is_loss = any(mention.kind == "loss" or "loss" in words.stems(mention.text) for mention in nearby)
@@ -43,10 +43,18 @@ def read_figure(amount: Amount, statement: Statement, header: Clause | None, tex
     if figure.move:
         figure = replace(figure, move=mirrored(figure.move, statement))
     verb = next((mention for mention in before if mention.word == "lost" or mention.kind == "add"), None)
-    if verb and not figure.as_change:
+    if verb and not (figure.as_change and _moving(statement.clause.mentions)):
         figure = replace(figure, as_change=True, move=Cue("move", 1 if verb.kind == "add" else -1))
     noun = " ".join(text[amount.end : amount.end + 40].split()[:2])
     return replace(figure, amount=_in_header_units(amount, header), is_loss=is_loss, noun=noun)
+
+
+def _past_bracket(statement: Statement) -> list[Mention]:
+    """In "$5 (2%) higher", the word of direction comes after the aside."""
+    aside = statement.following
+    rest = aside.following if aside and aside.clause.opener == "open" else None
+    is_direction = rest and rest.clause.opener == "close" and rest.clause.mentions[0].kind == "move"
+    return rest.clause.mentions[:1] if rest and is_direction else []
 
 
 def _speaks_of_loss(statement: Statement) -> bool:
@@ -95,7 +103,7 @@ def _in_context(amount: Amount, statement: Statement, header: Clause | None, bef
     if clause.opener == "pivot" or clause.opening_word == "to":
         return Figure(amount)
     if header and (move := _moving(header.mentions)):
-        return Figure(amount, False, True, move if move.kind == "move" else Cue("change"))
+        return Figure(amount, False, True, move if move.kind == "move" and not amount.signed else Cue("change"))
     if head and not head.clause.amounts and not head.clause.cue("move", "change"):
         head = head.head
     if head and clause.opener in ("open", "to", "comma", "and") and (move := _moving(head.clause.mentions)):
@@ -132,11 +140,8 @@ def is_denied(amount: Amount, clause: Clause) -> bool:
     before = [mention for mention in clause.around(amount)[0] if mention.word not in ("the", "a", "by")][-2:]
     if before and before[-1].kind == "not":
         return before[-1].word != "no"
-    return (
-        len(before) == 2
-        and before[0].word in ("not", "t", "never")
-        and (before[1].what is None or before[1].kind == "move")
-    )
+    is_verb = len(before) == 2 and (before[1].what is None or before[1].kind == "move")
+    return is_verb and before[0].word in ("not", "t", "never")
 
 
 def is_echo(amount: Amount, clause: Clause, sentence_denies: bool) -> bool:

@@ -11,7 +11,7 @@ WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
     """One form for a word's cases, accents and plural."""
-    word = re.sub("is(?=ed$|ation)", "iz", fold(word))
+    word = re.sub("is(?=ed$|ation)", "iz", fold(word)).replace("-up", "up").replace("/", "")
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
         return word
     if word.endswith("ies"):
@@ -60,6 +60,7 @@ _SHORT_FORMS = {
 @lru_cache(maxsize=1 << 12)
 def name_words(name: str) -> frozenset[str]:
     """The words of a key or a metric's name, such as avg_orderValue or sma50."""
+    name = re.sub(r"(?i)fifty_?two", "52_", name)
     parts = stems(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{2})(?=\d)|(?<=\d)[dwmy]\b", " ", name))
     return frozenset(word for part in parts for word in _SHORT_FORMS.get(part, part).split())
 
@@ -92,7 +93,7 @@ _FAMILIES = [
         "burn burned",
         "return performance roi",
         "salary pay wages payroll compensation",
-        "signups registrations",
+        "signups registrations subscribers",
         "subscribers members subscriptions",
         "usage consumption",
         "output production generation",

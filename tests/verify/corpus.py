@@ -1,4 +1,7 @@
-"""Model-written, model-labelled statements. Under `## EVIDENCE`, a line opens with + if it is true and - if not."""
+"""Model-written, model-labelled statements.
+
+Under `## EVIDENCE`, a line opens with + if it is true and - if not. A ? marks a true one that is still refused.
+"""
 
 import json
 from decimal import Decimal
@@ -13,5 +16,5 @@ def statements(pattern="*.txt"):
         for line in path.read_text("utf-8").splitlines():
             if line.startswith("## "):
                 name = line[3:]
-            else:
+            elif line[0] != "?":
                 yield name, line[2:].replace("\\n", "\n"), line[0] == "+"

@@ -5,16 +5,6 @@ import pytest
 from grounding_kit.verify import verify
 from tests.verify.corpus import EVIDENCE, statements
 
-# True, and refused: the verifier does not follow these wordings.
-KNOWN_REFUSALS = {
-    "Customers spent $86.40 per order.",
-    "Together, the two stores took €100,185.40 online in May.",
-    "Widget is ahead of Gadget, €14,000 to €10,452.",
-    "We were £7.2k short of break-even in September.",
-    "Borealis ordered 57 times, for $17,385 in total.",
-    "The top three customers were Acme Holdings, Borealis and 3M.",
-}
-
 
 def misjudged(name, truth):
     texts = [text for evidence, text, is_true in statements() if (evidence, is_true) == (name, truth)]
@@ -29,7 +19,7 @@ def test_no_false_statement_passes(name):
 
 @pytest.mark.parametrize("name", EVIDENCE)
 def test_true_statements_pass(name):
-    assert not misjudged(name, True) - KNOWN_REFUSALS
+    assert not misjudged(name, True)
 
 
 def test_each_claim_is_placed_in_the_text_and_gives_its_fact_or_reason():
