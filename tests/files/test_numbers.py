@@ -132,3 +132,29 @@ def test_whole_numbers_settle_no_decimal_mark(load):
     loaded.path.write_text(table("1", "7.000"))
     with pytest.raises(DataError, match=r"grounding\.yaml"):
         loaded.total()
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,200.50 DR", "200.25 CR", "7CR", "3 Dr.", "1.00 cr", "0.00"], "1200.5 -200.25 -7 3 -1 0"),
+        (["£40.00", "£12.50 CR"], "40 -12.5"),
+        (["5 IDR", "7 IDR CR"], "5 -7"),
+    ],
+)
+def test_a_credit_is_negative(load, cells, values):
+    assert load(table(*cells)).column("amount") == [Decimal(value) for value in values.split()]
+
+
+@pytest.mark.parametrize(
+    ("cells", "problem"),
+    [
+        (["40.00", "12.50 DR"], "sign is unknown"),
+        (["12.5 Cr", "3.2 Cr"], "crore"),
+        (["₹12.5 CR", "₹3.2 CR"], "crore"),
+        (["4 DR", "5 DR", "-3 CR"], "not a number"),
+    ],
+)
+def test_a_doubtful_debit_or_credit_is_refused(load, cells, problem):
+    with pytest.raises(DataError, match=problem):
+        load(table(*cells))

@@ -160,3 +160,13 @@ def test_ods(load, tmp_path):
     loaded = load(name="open.ods")
     assert loaded.rows() == [("A", 35), ("B", 7)]
     assert "1 hidden row" in loaded.notes
+
+
+@pytest.mark.parametrize(
+    ("codes", "values"),
+    [(['""0.00" Dr"', '""0.00" Cr"'], [10, -20]), (['0.00" Cr"'] * 2, [10, 20]), (['0 "Dr";0 "Cr"'] * 2, [10, 20])],
+)
+def test_a_format_that_alone_marks_a_credit_gives_the_sign(read, codes, values):
+    book = workbook()
+    book.active["C2"].number_format, book.active["C3"].number_format = codes
+    assert read(book).column("amount") == values

@@ -167,7 +167,10 @@ class Typist:
         is_whole = column.size(mark or ".").scale == 0 and not (declared and declared.type == "decimal")
         spec = ColumnSpec(type="integer" if is_whole else "decimal", unit=unit, decimal=mark)
         sql = column.sql(mark or ".", column.storage(mark or ".", whole=is_whole))
-        return Column(spec, sql, misfits=column.misfits(mark or ".", unit))
+        misfits = column.misfits(mark or ".", unit)
+        if "CR" in column.sides and (declared or not misfits):
+            self._grid.notes.append(f"In {name!r}, an amount marked CR counts as negative.")
+        return Column(spec, sql, misfits=misfits)
 
     def _mark(self, name: str, column: NumberColumn) -> DecimalMark | None:
         """None while no cell depends on it, so that a later file can still settle it."""

@@ -1,7 +1,9 @@
 """A column of numbers. DuckDB sorts every cell into a few forms, and Python reads one example of each."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from grounding_kit.sources.names import literal
 from grounding_kit.sources.spec import DecimalMark
@@ -69,6 +71,11 @@ class NumberColumn:
             del units["%"]
         return max(units, key=units.__getitem__, default=None)
 
+    @cached_property
+    def sides(self) -> set[str]:
+        """Which of `DR` and `CR` the column holds."""
+        return {numeral.side.upper() for numeral, _ in self._numerals} - {""}
+
     @property
     def proven_mark(self) -> DecimalMark | None:
         """The mark that most of the cells which allow only one call for."""
@@ -98,7 +105,7 @@ class NumberColumn:
         return Size(max(size.digits for size in sizes), max(size.scale for size in sizes))
 
     def misfits(self, mark: DecimalMark, unit: str | None) -> Misfits | None:
-        faults = [(form, fault) for form in self._forms if (fault := _fault(form, mark, unit))]
+        faults = [(form, fault) for form in self._forms if (fault := _fault(form, mark, unit, self.sides))]
         if not faults:
             return None
         form, fault = faults[0]
@@ -159,7 +166,7 @@ def _is_nonzero(form: _Form) -> bool:
     return bool(form.example.strip(" 0.,"))
 
 
-def _fault(form: _Form, mark: DecimalMark, unit: str | None) -> str | None:
+def _fault(form: _Form, mark: DecimalMark, unit: str | None, sides: set[str]) -> str | None:
     numeral = form.numeral
     if numeral is None:
         return "is not a number"
@@ -169,4 +176,8 @@ def _fault(form: _Form, mark: DecimalMark, unit: str | None) -> str | None:
         return f"is in {numeral.unit}, but the column is " + (f"in {unit}" if unit else "of plain numbers")
     if unit == "%" and not numeral.unit and _is_nonzero(form):
         return "has no % sign, so it could be a fraction or points"
+    if "DR" in sides and not numeral.side and re.search("[1-9]", form.example):
+        return "has no DR or CR as others have, so its sign is unknown"
+    if "DR" not in sides and numeral.side and (numeral.side != "CR" or unit == "INR"):
+        return "could be a credit or a number of crore"
     return None

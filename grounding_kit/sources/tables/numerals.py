@@ -11,7 +11,7 @@ PARTS = (
     "([.,]?[0-9](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9])?(?:[eE][-+]?[0-9]{1,3})?)"
     r"([^0-9]*)$"
 )
-NEGATIVE = r"^[^0-9]*[-−–(]|[0-9][^0-9.,]*[-−–][^0-9]*$"
+NEGATIVE = r"^[^0-9]*[-−–(]|[0-9][^0-9.,]*[-−–][^0-9]*$|[^A-Za-z][Cc][Rr]\.?\s*$"
 
 _SIGNS = {
     "$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "Â£": "GBP", "¥": "JPY", "￥": "JPY", "円": "JPY", "元": "CNY",
@@ -30,6 +30,8 @@ _SIGNED = re.compile(rf"'?{_UNIT}[-+−–]?{_UNIT}#(?:[.,]-{{1,2}}|\.)?{_UNIT}"
 _TRAILING_SIGN = re.compile(rf"{_UNIT}#{_UNIT}[-+−–]{_UNIT}")
 _BRACKETED = re.compile(rf"{_UNIT}\({_UNIT}#{_UNIT}\){_UNIT}")
 _FOOTNOTE = re.compile(r"(?:\s*(?:\*+|†|\([a-zA-Z]\)|\[[a-z]\])| (?:[bdeprsu]|[bde][epu]))\s*$")
+_SIDE = re.compile(r"(?<![a-z])([cd]r)\.?\s*$", re.IGNORECASE)
+_UNSIGNED = re.compile(rf"{_UNIT}#{_UNIT}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _DASH_FOR_ZERO = re.compile(rf"{_UNIT}[-–—]{_UNIT}")
 _MARKS: tuple[DecimalMark, ...] = (".", ",")
@@ -51,6 +53,8 @@ class Numeral:
     """Nothing but digits, as a code is written too."""
     is_padded: bool = False
     """Bare, with a leading zero."""
+    side: str = ""
+    """A ledger's `DR` or `CR`, in the case in which it is written. A credit is negative."""
 
     @property
     def is_ambiguous(self) -> bool:
@@ -62,14 +66,16 @@ def parse_number(cell: str) -> Numeral | None:
     if not parts:
         return _accounting_zero(cell)
     lead, body, tail = parts.groups()
-    frame = "".join(f"{lead}#{_FOOTNOTE.sub('', tail)}".split())
-    around = _SIGNED.fullmatch(frame) or _TRAILING_SIGN.fullmatch(frame) or _BRACKETED.fullmatch(frame)
+    side = found[1] if (found := _SIDE.search(tail)) else ""
+    frame = "".join(f"{lead}#{(_SIDE if side else _FOOTNOTE).sub('', tail)}".split())
+    patterns = (_UNSIGNED,) if side else (_SIGNED, _TRAILING_SIGN, _BRACKETED)
+    around = next(filter(None, (pattern.fullmatch(frame) for pattern in patterns)), None)
     units = _units(around.groups()) if around else None
     sizes = {mark: size for mark in _MARKS if (size := _size(body, mark))}
     if units is None or not sizes:
         return None
-    is_bare = frame in ("#", "'#") and body.isdigit()
-    return Numeral(sizes, min(units, default=None), is_bare, is_bare and len(body) > 1 and body[0] == "0")
+    is_bare = frame in ("#", "'#") and body.isdigit() and not side
+    return Numeral(sizes, min(units, default=None), is_bare, is_bare and len(body) > 1 and body[0] == "0", side)
 
 
 def _accounting_zero(cell: str) -> Numeral | None:

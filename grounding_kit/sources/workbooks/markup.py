@@ -18,6 +18,8 @@ class Format:
     scale: int = 1
     digits: int = 0
     """A code is padded with zeros to this length."""
+    side: str = ""
+    """`DR` or `CR`, where the format alone tells a debit from a credit."""
 
     def show(self, value: float) -> str:
         text = sheet_number(value * self.scale)
@@ -46,4 +48,5 @@ def read_format(code: str) -> Format | None:
         return PERCENT
     shown = re.sub(r"\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]", lambda tag: tag[1] or "", positive)
     numeral = parse_number(re.sub(r"[#0?][#0?.,]*", "1", re.sub(r'["\\]', "", shown), count=1))
-    return Format(numeral.unit) if numeral and numeral.unit else None
+    side = numeral.side.upper() if numeral and ";" not in code else ""
+    return Format(numeral.unit or "", side=side) if numeral and (numeral.unit or side) else None

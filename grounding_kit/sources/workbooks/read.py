@@ -91,9 +91,14 @@ def _records(book: Book, name: str, hidden_rows: HiddenRows) -> Records:
 
 def _show_formats(rows: _Rows, markup: Markup) -> None:
     height, width = len(rows), len(rows[0]) if rows else 0
+    # A column that is all `Cr` lists credits alone, or is in crore. Its numbers stand as they are.
+    sides = {(column, shown.side) for _, column, shown in markup.formats if shown.side}
+    two_sided = {column for column, side in sides if side == "CR" and (column, "DR") in sides}
     for row, column, shown in markup.formats:
         if row < height and column < width and type(value := rows[row][column]) in (float, int):
-            rows[row][column] = shown.show(value)
+            rows[row][column] = (
+                f"{shown.show(value)} {shown.side}".rstrip() if column in two_sided else shown.show(value)
+            )
 
 
 def _mark_failures(rows: _Rows, markup: Markup) -> None:
