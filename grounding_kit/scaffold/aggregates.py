@@ -45,6 +45,8 @@ def judgements(table: Table) -> Iterator[str]:
     if levels:
         more = f" and {len(levels) - 1} more" if len(levels) > 1 else ""
         yield f"Taken as a level, never added up over time: {levels[0].header!r}{more}. Overrule it with --metric."
+    if units := [each for each in table.columns if words.UNIT_OF_MEASURE.ends(each.slug) and len(each.counts) > 1]:
+        yield f"Quantities are in several units, which {units[0].header!r} names. Filter or group them by it."
     if table.splitter:
         yield f"Each value of {table.splitter.header!r} has a metric of its own, so that they are never added together."
 

@@ -25,7 +25,18 @@ def extend_project(project: Project, proposal: Proposal) -> Project:
     for extra in extras_for(proposal.source.location):
         _require_extra(TextFile(project.root / "pyproject.toml"), extra)
     append_missing(project.root / ".env.example", [f"{name}=" for name in variables_in(proposal.source)])
+    for name in variables_in(proposal.source):
+        _pass_secret(TextFile(project.root / ".github/workflows/ci.yml"), name)
     return extended
+
+
+def _pass_secret(workflow: TextFile, name: str) -> None:
+    """To the `test` job, provided that the team has left it much as it was generated."""
+    job = re.search(r"^  test:\n(?:(?:    .*|\s*#.*)?\n)*", workflow.text, re.MULTILINE)
+    if job and not re.search(rf"\b{name}:", job[0]):
+        text = job[0] if "\n    env:" in job[0] else job[0].replace("\n    steps:", "\n    env:\n    steps:", 1)
+        text = text.replace("\n    env:\n", f"\n    env:\n      {name}: ${{{{ secrets.{name} }}}}\n", 1)
+        workflow.write(workflow.text.replace(job[0], text, 1))
 
 
 def _require_extra(pyproject: TextFile, extra: str) -> None:

@@ -1,7 +1,9 @@
 """The metrics that an analyst would define on a table, the main one first."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from statistics import fmean
 
 from grounding_kit.metrics.definitions import Aggregate, Metric
@@ -10,7 +12,7 @@ from grounding_kit.scaffold.aggregates import aggregate_by_name, aggregate_of
 from grounding_kit.scaffold.profile import Column
 from grounding_kit.scaffold.roles import Role
 from grounding_kit.scaffold.table import Table
-from grounding_kit.scaffold.units import is_currency, unit_of
+from grounding_kit.scaffold.units import currency_column, is_currency, is_in_cents, unit_of
 from grounding_kit.scaffold.words import bare, identifier, label_of, plural, singular, slug, unused
 from grounding_kit.sources.names import identifier as quoted
 from grounding_kit.sources.names import literal
@@ -53,11 +55,29 @@ def propose_metrics(table: Table) -> dict[str, Metric]:
         metrics[free] = measured(measure.column, measure.agg, label if free == name else measure.column.header)
         if table.holds_exchange_rates:
             metrics[free].unit = None
+        _as_booked(metrics[free], measure.column, table)
     if table.splitter:
         return _one_for_each(table.splitter, metrics)
     for name, count in _counts(table, metrics):
         metrics.setdefault(name, count)
     return metrics | dict(_order_value(metrics))
+
+
+def _as_booked(metric: Metric, column: Column, table: Table) -> None:
+    """Cents are not dollars, and a credit is not added to a debit."""
+    amount, said = quoted(column.header), str(metric.description).rstrip(".")
+    if is_in_cents(column) and (metric.unit or currency_column(table.columns)):
+        amount, said = f"{amount} * 0.01", f"{said}, divided by 100"
+        metric.label = label_of(column.slug.removesuffix("_cents"))
+    elif is_in_cents(column):
+        metric.unit = "cents"
+    is_unsigned = column.lies_within(0, inf) and not re.search("debit|credit", column.slug)
+    if (side := table.side) and metric.agg == "sum" and is_unsigned and not is_not_money(column):
+        credits = ", ".join(literal(value) for value in sorted(side.counts) if words.CREDIT.covers(slug(value)))
+        amount = f"{amount} * CASE WHEN {quoted(side.header)} IN ({credits}) THEN -1 ELSE 1 END"
+        said = f"{said}, as debits less credits by {side.header}"
+    if amount != quoted(column.header):
+        metric.column, metric.expr, metric.description = None, amount, f"{said}."
 
 
 def _is_plain(column: Column) -> bool:
@@ -81,7 +101,8 @@ def _one_for_each(splitter: Column, metrics: dict[str, Metric]) -> dict[str, Met
 def is_quantity(column: Column) -> bool:
     money = (words.AMOUNT, words.COST, words.PER_ITEM, words.REVENUE, words.PROFIT)
     name = column.slug.removeprefix("total_")
-    return words.QUANTITY.within(name) and name != "volume" and not any(terms.within(name) for terms in money)
+    is_counted = words.QUANTITY.within(name) and name != "volume" and not any(terms.within(name) for terms in money)
+    return is_counted or words.METERED.ends(name)
 
 
 def _rank(measure: Measure) -> tuple[bool, int, bool]:
@@ -106,7 +127,7 @@ def _rank(measure: Measure) -> tuple[bool, int, bool]:
 
 def _name(measure: Measure, table: Table, *, first: bool) -> tuple[str, str]:
     column = measure.column
-    name, label = identifier(bare(column.header), "total"), label_of(bare(column.header))
+    name, label = identifier(bare(column.header), "total"), _label(column, table)
     if measure.agg == "avg" and not name.startswith(("avg", "average", "mean")):
         return identifier(f"average {name}", "average"), f"Average {label if label[1:2].isupper() else label.lower()}"
     plain = "_".join(word for word in name.split("_") if not is_currency(word))
@@ -118,6 +139,18 @@ def _name(measure: Measure, table: Table, *, first: bool) -> tuple[str, str]:
         if table.row_noun and plain in ("amount", "total"):
             return f"{table.row_noun}_{name}", label_of(f"{table.row_noun}_{name}")
     return name, label
+
+
+def _label(column: Column, table: Table) -> str:
+    """`Cost` for `cost_usd`, since each figure shows its unit. Beside `cost_eur` it is `Cost USD`."""
+    label = label_of(bare(column.header))
+    head, _, last = label.rpartition(" ")
+    unit = "cents" if is_in_cents(column) else unit_of(column)
+    if not (head and unit) or last.lower() != unit.lower() or table.holds_exchange_rates:
+        return label
+    stem = column.slug.rpartition("_")[0]
+    rivals = [other for other in table.columns if stem in (other.slug, other.slug.rpartition("_")[0])]
+    return f"{head} {unit}" if len(rivals) > 1 else re.sub(" in$", "", head)
 
 
 def _revenue_from_price(measures: list[Measure], table: Table) -> Iterator[tuple[str, Metric]]:

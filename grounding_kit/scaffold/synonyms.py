@@ -10,10 +10,12 @@ from grounding_kit.scaffold.words import bare, label_of, slug
 
 def add_metric_synonyms(metrics: Mapping[str, Metric], taken: Iterable[str], counted: Collection[str]) -> None:
     """`counted` are the columns that hold a number of things, whatever their header suggests."""
-    used = {*metrics, *map(slug, taken)}
+    used = {*metrics, *map(slug, taken), *(slug(metric.label or "") for metric in metrics.values())}
     # Names claim their words first. A column's header speaks only for a plain total of it.
     for name, metric in metrics.items():
         _give(metric, _others_for(slug(name), metrics, is_money=metric.column not in counted), used)
+    for metric in metrics.values():
+        _give(metric, _others_for(slug(metric.label or ""), metrics, is_money=metric.column not in counted), used)
     for metric in metrics.values():
         header = bare(metric.column or "")
         if metric.agg in ("sum", "last") and not metric.filter and not words.AMOUNT_QUALIFIER.covers(slug(header)):

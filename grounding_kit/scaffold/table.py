@@ -79,6 +79,12 @@ class Table:
         return next((column for column in several if all(words.SCENARIO.covers(slug(v)) for v in column.counts)), None)
 
     @cached_property
+    def side(self) -> Column | None:
+        """The column that says whether a row's amount is a debit or a credit, and not how a customer paid."""
+        few = [column for column in self.having(Role.GROUP, Role.CODE) if len(column.counts) <= 6]
+        return next((column for column in few if _tells_sides(column, in_sales=self.trade == "revenue")), None)
+
+    @cached_property
     def holds_exchange_rates(self) -> bool:
         """A column for each currency, and a row for each day."""
         codes = [words.CURRENCY_CODE.covers(column.slug) for column in self.having(Role.MEASURE)]
@@ -174,3 +180,11 @@ class Table:
 
 def _size(number: SupportsFloat) -> float:
     return round(abs(float(number)), 2)
+
+
+def _tells_sides(column: Column, *, in_sales: bool) -> bool:
+    values, name = set(map(slug, column.counts)), column.slug
+    if words.PAID_BY.within(name) or values not in words.SIDES:
+        return False
+    is_named = name in ("dc", "drcr", "shkzg") or any(pair <= set(name.split("_")) for pair in words.SIDES)
+    return is_named or "dr" in values or ("debit" in values and not in_sales)

@@ -18,6 +18,10 @@ def unit_of(column: Column) -> str | None:
     return column.unit or _currency(column.header) or _percent(column) or _physical(column)
 
 
+def is_in_cents(column: Column) -> bool:
+    return column.slug.endswith("_cents")
+
+
 def is_currency(unit: str | None) -> bool:
     return unit is not None and words.CURRENCY_CODE.covers(unit.lower())
 

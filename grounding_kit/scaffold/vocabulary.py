@@ -48,7 +48,7 @@ SHARE = Terms("percent percentage pct perc share_of prozent* pourcentage porcent
 READING = Terms(
     """ratings? scores? stars? satisfaction nps csat index age tenure years_(?:at|in|of|since) a?temp temperat* hum
     humidity pressure *speed cpi unemployment inflation frequency life_exp wind dew_?point latency duration elapsed
-    delay (?:response|lead|wait|resolution|delivery)_(?:days|hours|minutes|mins) [a-z]+_time
+    delay (?:response|lead|wait|resolution|delivery|transit|cycle)_(?:days|hours|minutes|mins) [a-z]+_time
     (?:days|hours|minutes|time)_(?:to|for|since|until|open) p50 p9[059] utili[sz]ation occupancy uptime availability
     efficiency probability yield ctr cpc cpm cpa roi roas aov arpu apr eps bmi height width depth voltage
     concentration pm_?(?:10|2_?5) aqi ph expectancy density min max minimum maximum reorder_(?:level|point) bewertung
@@ -100,6 +100,11 @@ SIDE_AMOUNT = Terms(
     """tax* vat gst discounts? fees? freight shipping tips? refunds? returns? cogs goods_sold commission mwst tva iva
     budget target forecast plan list gross sub_?total debit credit"""
 )
+METERED = Terms("(?:usage|consumed|consumption)_(?:amount|quantity)")
+UNIT_OF_MEASURE = Terms("uom unit_?of_?measure (?:pricing|usage|consumed)_unit")
+SIDES = [{"dr", "cr"}, {"debit", "credit"}, {"d", "c"}, {"soll", "haben"}, {"s", "h"}]
+CREDIT = Terms("cr c credit haben h")
+PAID_BY = Terms("card payment pay method tender funding")
 TOTAL = Terms("total* gesamt* overall")
 SELLING = Terms(
     """orders? sales? invoices? customers? clients? products? sku stores? shops? checkout receipts? kunde* produkt*
@@ -187,4 +192,5 @@ DIMENSION_SYNONYMS = [
     ["state", "province"],
     ["city", "town"],
     ["region", "territory"],
+    ["currency", "ccy", "currency code"],
 ]

@@ -10,7 +10,11 @@ from anyascii import anyascii
 from grounding_kit.metrics.words import name_key
 
 _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
-_SYSTEM_PREFIX = re.compile(r"^[A-Z]{2,4}\.(?=[A-Z][a-z])")
+# As in `FIN.Amount`, and a cloud bill's `lineItem/UsageType`, `bill/PayerAccountId` and `line_item_usage_type`.
+_SYSTEM_PREFIX = re.compile(
+    r"^(?:[A-Z]{2,4}\.(?=[A-Z][a-z])|(?:lineItem|bill|identity)/|resourceTags/(?:user:)?|resource_tags_user_"
+    r"|line_item_(?=usage_|(?:net_)?(?:un)?blended_|(?:product|currency)_code|line_item_))"
+)
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_NAME = 48
 _name_key = cache(name_key)

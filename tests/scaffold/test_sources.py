@@ -1,9 +1,11 @@
 """`new` and `add` on databases and servers."""
 
+import re
 import shutil
 from decimal import Decimal
 
 import pytest
+import yaml
 
 from grounding_kit import Project
 from grounding_kit.errors import ConfigError
@@ -50,6 +52,12 @@ def test_profiling_a_database_reads_a_bounded_number_of_rows(proposed, database)
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i % 7 * 1.5 AS cost FROM n"
     database.execute(f"CREATE VIEW usage AS {endless}")
     assert proposed(database.url, table="usage").metrics["cost"].agg == "sum"
+
+
+def test_a_table_larger_than_the_sample_is_proposed(proposed, database, monkeypatch):
+    monkeypatch.setattr(profile, "MAX_ROWS", 20)
+    database.create("fees", {"day": "date", "fee": "decimal"}, [("2026-01-05", f"{n % 9}.50") for n in range(50)])
+    assert proposed(database.url, table="fees").metrics["fee"].agg == "sum"
 
 
 def test_a_large_file_is_profiled_from_end_to_end(proposed, monkeypatch):
@@ -130,3 +138,14 @@ def test_add_to_a_project_with_no_source(run, here, sections):
     (here / "grounding.yaml").write_text(f"version: 1\n{sections}name: bare")
     run("add", "--from", "orders.csv")
     assert Project.open(here).query("quantity").value == 15
+
+
+def test_add_passes_the_new_variables_to_the_workflow(run, here, api):
+    run("new", "p", "--from", "orders.csv")
+    workflow = here / "p/.github/workflows/ci.yml"
+    for name, text in (("costs", workflow.read_text()), ("fees", re.sub(r"    env:\n.*\n", "", workflow.read_text()))):
+        workflow.write_text(text)
+        run("add", "--from", f"{api(lambda request: COSTS).url}/{name}?token=CANARY-9", "--project", "p")
+        variable, job = f"{name.upper()}_TOKEN", yaml.safe_load(workflow.read_text())["jobs"]["test"]
+        assert job["env"][variable] == "${{ secrets." + variable + " }}"
+        assert job["steps"] == yaml.safe_load(text)["jobs"]["test"]["steps"]
