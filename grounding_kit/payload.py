@@ -31,6 +31,8 @@ class Span(BaseModel):
     start: date
     end: date
     partial: bool | None = None
+    label: str | None = None
+    """A fiscal quarter's or year's name, such as `Q3 FY2027`, where the calendar's name would mislead."""
 
 
 class Comparison(BaseModel):

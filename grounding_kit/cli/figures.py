@@ -64,7 +64,8 @@ def _heading(payload: Payload) -> str:
 
 
 def _span(span: Span) -> str:
-    return describe_span(span.start, span.end) + " (partial)" * bool(span.partial)
+    name = f"{span.label} ({span.start} to {span.end})" if span.label else describe_span(span.start, span.end)
+    return name + " (partial)" * bool(span.partial)
 
 
 def _amount(value: Any, fields: Fields, unit: str | None = None) -> str:

@@ -48,7 +48,7 @@ def command(
         period=period,
         where=wanted,
         where_not=unwanted,
-        by=by or [],
+        by=[name.strip() for names in by or [] for name in names.split(",")],
         compare=compare,
         top=top,
         bottom=bottom,

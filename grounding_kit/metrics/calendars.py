@@ -144,3 +144,13 @@ def grain_label(start: date, grain: Grain, months: Months) -> str:
     position = (month - months.first_month + 1) % 12
     year = f"{'FY' * months.is_fiscal}{months.year_name(month)}"
     return {"month": f"{year}-P{position + 1:02}", "quarter": f"{year}-Q{position // 3 + 1}", "year": year}[grain]
+
+
+def fiscal_name(period: Period, months: Months) -> str | None:
+    """`Q3 FY2027` or `FY2027`, for exactly one quarter or year of a fiscal calendar."""
+    if months.is_fiscal and date.min.year + 1 < period.start.year < date.max.year - 1:
+        for grain in ("quarter", "year"):
+            unit = unit_at(period.start, grain, months, months.week_start)
+            if (unit.start, unit.end) == (period.start, period.end):
+                return " ".join(reversed(grain_label(period.start, grain, months).split("-")))
+    return None

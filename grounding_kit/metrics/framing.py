@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from grounding_kit.errors import LimitExceeded
-from grounding_kit.metrics.calendars import DAY, GRAINS, Period, unit_at
+from grounding_kit.metrics.calendars import DAY, GRAINS, Period, fiscal_name, unit_at
 from grounding_kit.metrics.coverage import SHORTEST, Dates
 from grounding_kit.metrics.definitions import Grain
 from grounding_kit.metrics.display import describe_span
@@ -52,11 +52,12 @@ class Frame:
 
     def span(self, period: Period) -> Span:
         closed = self.closed(period)
-        return Span(start=closed.start, end=closed.end, partial=self.is_partial(period) or None)
+        label = fiscal_name(closed, self.state.months)
+        return Span(start=closed.start, end=closed.end, partial=self.is_partial(period) or None, label=label)
 
     def name(self, period: Period) -> str:
         closed = self.closed(period)
-        return describe_span(closed.start, closed.end)
+        return fiscal_name(closed, self.state.months) or describe_span(closed.start, closed.end)
 
     def require_rows(self, period: Period, is_level: bool) -> None:
         has_rows, grain = self.dates.any_between(period.start, period.end), self.dates.grain

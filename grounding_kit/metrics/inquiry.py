@@ -1,5 +1,6 @@
 """One query, from its words to its payload."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -11,12 +12,15 @@ from grounding_kit.metrics.catalog import ROW_CURRENCY, Recipe
 from grounding_kit.metrics.comparisons import Comparer
 from grounding_kit.metrics.framing import Frame
 from grounding_kit.metrics.freshness import age_of
+from grounding_kit.metrics.overlaps import double_counting
 from grounding_kit.metrics.periods import resolve_period
 from grounding_kit.metrics.query import MetricQuery, NoFigure, Scope
 from grounding_kit.metrics.readings import Cut, Reader, Reading
 from grounding_kit.metrics.requests import Grouping, Narrowing, read_filters, read_grouping
 from grounding_kit.metrics.state import Outdated, SourceState
 from grounding_kit.payload import Comparison, Payload
+
+_FISCAL = re.compile("fy|fiscal|financial", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Inquiry:
             grouping = read_grouping(self._query, self._state.dataset, self._state.coverage(self._today).grain)
             narrowing = read_filters(self._query, self._state, scope, shortcuts.exact_values)
             self._fields |= {"where": narrowing.where, "where_not": narrowing.where_not}
-            self._notes += narrowing.notes
+            self._notes += [*narrowing.notes, *double_counting(self._state, self._recipe, narrowing, scope)]
             reader = Reader(self._state, self._recipe, narrowing.filters, self._today, shortcuts.remembered)
             self._compute(reader, grouping, narrowing, doubtful=shortcuts.remembered or narrowing.assumed)
         except NoFigure as problem:
@@ -96,6 +100,10 @@ class Inquiry:
             if self._query.compare or not (period == ALL_TIME or (is_level and period.moment == "now")):
                 raise self._undated()
             return ALL_TIME
+        if _FISCAL.search(words) and "fiscal_year_start" not in self._state.calendar.model_fields_set:
+            self._notes.append(
+                "The fiscal year is taken to start in January, as calendar.fiscal_year_start is not set."
+            )
         if period.moment == "end" and not is_level:
             self._notes.append(f"{self._recipe.name} is not a level, so this is for the period's last day alone.")
         period = self._frame.meant(period, is_level)

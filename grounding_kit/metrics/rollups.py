@@ -1,10 +1,11 @@
 """What is built beside a cached table when it loads: daily rollups, its days, and its dimensions' values."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import UTC
+from decimal import Decimal
 from math import prod
 from typing import Any
 
@@ -15,6 +16,7 @@ from grounding_kit.metrics.catalog import Catalog, Recipe
 from grounding_kit.metrics.coverage import read_days
 from grounding_kit.metrics.dialects import DUCKDB
 from grounding_kit.metrics.layouts import Rollup, SourceRows
+from grounding_kit.metrics.overlaps import enclosing_group
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.state import FACTS_TABLE
 from grounding_kit.metrics.statements import Layout, Selection, compile_selection
@@ -47,6 +49,7 @@ class Builder:
             days = self._keep_days() if self._table.dataset.time else 1
             self._roll_up(sizes, min(row_count // MIN_SHRINKAGE, MAX_ROLLUP_ROWS) // max(days, 1))
             self._keep_values(sizes)
+            self._facts["overlaps"] = list(self._overlaps(sizes, row_count))
         facts = self._facts | {"rollups": [asdict(rollup) for rollup in self._rollups]}
         self._execute(f"CREATE TABLE {FACTS_TABLE} AS SELECT {literal(json.dumps(facts))} AS facts")
 
@@ -136,6 +139,19 @@ class Builder:
             return read_values(self._rows, name)
         counted = self._execute(compile_selection(selection, rollups[-1]).sql)
         return [value for value, _ in counted if value is not None]
+
+    def _overlaps(self, sizes: dict[str, int], row_count: int) -> Iterator[tuple[str, str, str]]:
+        """Each metric and dimension in which one group holds the others, with that group."""
+        parts = [Part("sum", leaf.name) for leaf in self._leaves if leaf.definition.agg in ("sum", "last")]
+        for name in [name for name, size in sizes.items() if parts and 2 < size <= FEW_VALUES]:
+            selection = Selection(parts, dimensions=[name])
+            rollups = [rollup for rollup in self._rollups if rollup.answers(selection)]
+            if self._rows.group(name).type == "text" and (rollups or row_count <= MAX_ROLLUP_ROWS):
+                groups = self._execute(compile_selection(selection, rollups[-1] if rollups else self._rows).sql)
+                for place, part in enumerate(parts, 1):
+                    sums = {row[0]: Decimal(str(row[place])) for row in groups if row[0] and row[place] is not None}
+                    if group := enclosing_group(sums):
+                        yield part.metric, name, group
 
     def _index_values(self, name: str) -> None:
         column = self._rows.group(name)

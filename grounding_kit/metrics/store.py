@@ -26,7 +26,7 @@ from grounding_kit.sources.spec import SourceContext
 
 __all__ = ["Coverage", "MetricStore"]
 
-_DERIVED_FORMAT = 2
+_DERIVED_FORMAT = 3
 _EVERYTHING: Scope = {}
 
 

@@ -48,6 +48,8 @@ class When:
     since: bool = False
     """Whether it only starts a period, which runs to the end of the data."""
     relative: bool = False
+    quarter: int | None = None
+    """The 3 of "Q3", which a fiscal calendar puts on other days."""
 
     @property
     def yearless(self) -> bool:
@@ -146,7 +148,8 @@ def _whole_month(parts: dict[str, str], anchors: Sequence[date]) -> When:
 def _part_of_year(parts: dict[str, str], anchors: Sequence[date]) -> When:
     number = _ORDINALS.get(parts["number"].lower()) or int(parts["number"])
     size = 3 if parts["part"][0] in "qQ" else 6
-    return When((months_from(_year(parts, anchors), (number - 1) * size + 1, size),))
+    span = months_from(_year(parts, anchors), (number - 1) * size + 1, size)
+    return When((span,), quarter=number if size == 3 else None)
 
 
 def _opening_months(parts: dict[str, str], anchors: Sequence[date]) -> When:

@@ -32,6 +32,8 @@ class Scope:
     partial: bool = False
     snapshot: date | None = None
     fiscal: tuple[int, int | None] | None = None
+    fiscal_names: Mapping[Days, tuple[int, int | None]] = field(default_factory=dict)
+    """The fiscal year and quarter of each period that the payload names so."""
     in_series: bool = False
     """Whether the period is a row's own."""
     compared: Days | None = None

@@ -26,6 +26,7 @@ _CHANGES = words.name_words("change delta diff difference growth variance yoy mo
 _STRUCTURE = words.name_words("value comparison percent of the by to in and total data result summary stats current")
 _IDENTIFIER = re.compile(r"(?i)(?:^|_)(?:id|code|zip|sku|year|month|quarter|week|rank|no)$")
 _FISCAL = re.compile(r"FY(\d{4})(?:-Q([1-4]))?")
+_FISCAL_LABEL = re.compile(r"(?:Q([1-4]) )?FY(\d{4})")
 _EQUALS = re.compile(r"""\b(\w{1,64})"? ?= ?'([^']{1,40})'""")
 _RANGE = re.compile(r"(\d{1,2})(mo|y)")
 
@@ -126,6 +127,8 @@ def _described(data: Mapping[str, Any], scope: Scope) -> Scope:
         told["period"] = period
         stated = data.get("period")
         told["partial"] = isinstance(stated, Mapping) and bool(stated.get("partial"))
+        if isinstance(stated, Mapping) and (named := _FISCAL_LABEL.fullmatch(str(stated.get("label")))):
+            told["fiscal_names"] = {**scope.fiscal_names, period: (int(named[2]), int(named[1]) if named[1] else None)}
         if isinstance(other := data.get("comparison"), Mapping) and (earlier := _span(other.get("period"))):
             told["baseline"] = (period, earlier)
     if data.get("provisional") is True or data.get("partial") is True:

@@ -63,6 +63,8 @@ def _names_period(when: When, fact: Fact, cues: frozenset[str], evidence: Eviden
     is_other_side = bool(cues & {"baseline", "same"})
     if when.fiscal:
         return _is_fiscal(when.fiscal, scope)
+    if when.quarter and (named := _fiscal_name(scope)) and named[1] == when.quarter:
+        return when.yearless or when.spans[0].end.year == named[0]
     if when.weekday is not None:
         day = scope.snapshot or (scope.period.start if scope.period and scope.period.length <= 7 else scope.as_of)
         return day is not None and day.weekday() == when.weekday
@@ -115,11 +117,15 @@ def _dates_undated(when: When, scope: Scope, evidence: Evidence) -> bool:
     return holds_as_of and (not scope.metric or spans[0].length == 1)
 
 
+def _fiscal_name(scope: Scope) -> tuple[int, int | None] | None:
+    return scope.fiscal or (scope.fiscal_names.get(scope.period) if scope.period else None)
+
+
 def _is_fiscal(fiscal: tuple[int | None, int | None], scope: Scope) -> bool:
     """Where no row names its fiscal period, only the length and the year can be held against the text."""
     year, quarter = fiscal
-    if scope.fiscal:
-        return scope.fiscal == (year or scope.fiscal[0], quarter)
+    if named := _fiscal_name(scope):
+        return named == (year or named[0], quarter)
     if scope.period is None:
         return False
     as_long = 88 < scope.period.length < 93 if quarter else 363 < scope.period.length < 372 or scope.partial

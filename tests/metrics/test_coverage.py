@@ -149,3 +149,37 @@ def test_freshness_can_be_counted_in_hours(files):
 def test_a_forecast_runs_past_today(files):
     payload = ask(files.selling(MONTHLY), period="Q2 2025", today="2025-02-10")
     assert (payload.value, payload.as_of, days(payload.period)) == (15, "2025-06-30", ("2025-04-01", "2025-06-30"))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "whole"),
+    [
+        ({"World": 900, "Europe": 300, "France": 50, "Asia": 500}, "World"),
+        ({"All sites": 301, "Leeds": 100, "Lyon": 200}, "All sites"),
+        ({"Benelux": 7531, "Belgium": 3010, "Netherlands": 4400, "Luxembourg": 121}, "Benelux"),
+        ({"North": 60, "South": 30, "East": 20, "West": 10}, None),
+        ({"Global": 500, "us-east": 100, "eu-west": 120}, None),
+    ],
+)
+def test_a_total_over_a_group_that_holds_the_others_says_so(files, amounts, whole):
+    project = files.selling([("2025-01-05", *each) for each in amounts.items()])
+    first, second = list(amounts)[:2]
+
+    def warns(**query):
+        return any("counts twice" in note for note in ask(project, **query).notes)
+
+    assert warns() == warns(by=["region"]) == warns(where={"region": [first, second]}) == bool(whole)
+    assert not (warns(where={"region": first}) or warns(where_not={"region": first}))
+
+
+def test_a_fiscal_quarter_goes_by_its_fiscal_name(files):
+    project = files.selling(daily("2025-09-01", "2025-12-15", "North", 1), calendar={"fiscal_year_start": "April"})
+    third = ask(project, period="Q3", today="2026-01-02")
+    assert (third.value, third.period.label) == (76, "Q3 FY2026")
+    assert third.notes == ["Q3 FY2026 is incomplete: the data ends on 2025-12-15."]
+
+
+def test_a_fiscal_year_that_was_never_set_is_disclosed(files):
+    project = files.selling(daily("2025-01-01", "2025-12-31", "North", 1))
+    assert "taken to start in January" in ask(project, period="FY2025").notes[0]
+    assert ask(project, period="2025").notes == []

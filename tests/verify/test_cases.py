@@ -139,3 +139,13 @@ def test_none_is_a_figure_that_only_a_true_zero_supports():
     assert passes("There were no refunds.", payload(metric="refunds", value=0))
     assert passes("There was no sales data for that region.", unknown)
     assert not passes("There were no sales in that region.", unknown)
+
+
+@pytest.mark.parametrize(
+    ("period", "is_true"),
+    [("Q2", True), ("Q2 FY2027", True), ("Q2 2027", True), ("Q1 FY2027", False), ("Q2 FY2026", False), ("Q1", False)],
+)
+def test_a_fiscal_quarter_is_held_to_its_name(period, is_true):
+    quarter = {"start": "2026-07-01", "end": "2026-09-30", "label": "Q2 FY2027"}
+    evidence = payload(metric="revenue", value=8125, period=quarter)
+    assert passes(f"Revenue in {period} was 8,125.", evidence) == is_true
