@@ -1,10 +1,18 @@
 """`grounding-kit check`"""
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import typer
 
 from grounding_kit.cli.options import JsonOption, OfflineOption, ProjectOption, TodayOption, print_json, printable
+from grounding_kit.errors import ConfigError
+from grounding_kit.secrets import REFERENCE, redact
+
+if TYPE_CHECKING:
+    from grounding_kit.project.check import Finding
+    from grounding_kit.project.project import Project
 
 
 def command(
@@ -19,7 +27,9 @@ def command(
     """
     from grounding_kit.project.project import Project
 
-    report = Project.open(project).check(today=today)
+    opened = Project.open(project)
+    report = opened.check(today=today)
+    report.findings.extend(_unusable_models(opened))
     if as_json:
         print_json({"ok": report.ok, "checks": report.findings})
     else:
@@ -28,3 +38,16 @@ def command(
             f"{printable(str(report))}\n\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + "."
         )
     raise typer.Exit(report.exit_code)
+
+
+def _unusable_models(project: "Project") -> Iterator["Finding"]:
+    """A key or a variable may be set only where the agent runs, so neither is needed here."""
+    from grounding_kit.agent.models import choose_model
+    from grounding_kit.project.check import Finding
+
+    for name, spec in project.config.agents.items():
+        if not REFERENCE.search(f"{spec.model} {spec.base_url}"):
+            try:
+                choose_model(spec.model, spec.base_url, "-", project.environment)
+            except ConfigError as error:
+                yield Finding(f"model of agent {name}", "failed", redact(str(error)), error.exit_code)

@@ -152,6 +152,8 @@ class _Checker:
             yield "ok", "valid, with no total to show."
         elif payload.value is None:
             yield "warning", payload.error or " ".join(payload.notes)
+        elif payload.value == 0 and (condition := self._config.metrics[name].filter):
+            yield "warning", f"0 over all the data. Check the spelling and case of the values in: {condition}"
         else:
             yield "ok", f"{format_value(payload.value, payload.unit)} over all the data."
 

@@ -78,3 +78,18 @@ def test_the_command_reports_every_fault_at_once(tmp_path):
     printed = json.loads(run.stdout)
     assert (run.exit_code, printed["ok"]) == (2, False)
     assert [check["status"] for check in printed["checks"]].count("failed") == 2
+
+
+@pytest.mark.parametrize(
+    ("model", "code"),
+    [("gpt-4o", 2), ("antropic:claude", 2), ("compatible:qwen3", 2), ("openai:gpt", 0), ("${UNSET_MODEL}", 0)],
+)
+def test_the_command_checks_a_models_name_and_needs_no_key(tmp_path, model, code):
+    make_project(tmp_path, **agent(model=model))
+    done = CliRunner().invoke(build_app(["check"]), ["check", "--project", str(tmp_path)])
+    assert (done.exit_code, "model of agent analyst" in done.stdout) == (code, bool(code))
+
+
+def test_a_filter_that_matches_nothing_is_pointed_out(tmp_path):
+    metrics = {"emea": {"agg": "sum", "column": "amount", "filter": "region = 'Emea'"}}
+    assert "warning metric emea: 0 over all the data" in str(make_project(tmp_path, metrics=metrics).check())
