@@ -15,11 +15,13 @@ from grounding_kit.settings import did_you_mean
 from grounding_kit.sources.spec import SourceContext
 from grounding_kit.tools.contract import Caller, Tool
 from grounding_kit.tools.specs import RemoteSpec
+from grounding_kit.tools.workers import in_thread
 
 if TYPE_CHECKING:
     from grounding_kit.sources.mcp.client import McpConnection
 
 _LISTING_VERSION = 1
+_LISTING_SECONDS = 10.0
 _LONGEST_DESCRIPTION = 1_000
 
 
@@ -37,12 +39,10 @@ class _Server:
     def __init__(self, name: str, spec: RemoteSpec, context: SourceContext) -> None:
         self._name, self._spec, self._context = name, spec, context
         self._refreshed: set[str] = set()
+        self._patience = _LISTING_SECONDS
 
     def build(self, tool: str) -> Tool:
-        listing = self._remembered(tool)
-        if listing is None:
-            with suppress(SourceUnreachable):  # A call will report it; the project's other tools must still work.
-                listing = self._look_up(tool)
+        listing = self._remembered(tool) or self._look_up_briefly(tool)
         listing = listing or {"description": "", "schema": {}, "read_only": False}
         schema = {"type": "object", "properties": {}} | listing["schema"]
         fields: dict[str, Any] = {name: (Any, None) for name in schema["properties"] if _can_be_field(name)}
@@ -73,6 +73,14 @@ class _Server:
 
         options = RemoteSpec(**expand_options(self._spec.model_dump(), self._context.environment))
         return McpConnection(read_address(self._spec.location, self._context), options)
+
+    def _look_up_briefly(self, tool: str) -> dict[str, Any] | None:
+        """The project's other tools must start without a server that is down or silent. A call will report it."""
+        if self._patience:
+            with suppress(SourceUnreachable, TimeoutError):
+                return in_thread(partial(self._look_up, tool)).result(self._patience)
+        self._patience = 0
+        return None
 
     def _look_up(self, name: str) -> dict[str, Any]:
         tool = self._connection.tool(name)

@@ -122,3 +122,11 @@ def test_a_third_party_server_as_a_source_and_as_tools(third_party_server, tmp_p
         load(location, "read_query", arguments={"query": "SELECT * FROM absent"})
     toolbox = project(remote_tools={"shop": {"location": location, "tools": ["list_tables"]}}).toolbox(["list_tables"])
     assert toolbox.call("list_tables").rows == [{"name": "sales"}]
+
+
+def test_a_silent_server_does_not_hold_up_the_other_tools(project, monkeypatch):
+    monkeypatch.setattr("grounding_kit.tools.remote._LISTING_SECONDS", 0.1)
+    silent = {"location": command(sys.executable, "-c", "import sys; sys.stdin.read()"), "timeout": 2}
+    toolbox = project(remote_tools={"desk": silent | {"tools": ["a", "b"]}}).toolbox(["verify_answer", "a", "b"])
+    assert list(toolbox.tools) == ["verify_answer", "a", "b"]
+    assert "did not answer" in toolbox.call("a").error
