@@ -52,7 +52,8 @@ def create_project(site: Site, proposal: Proposal, choices: Choices) -> Project:
     if CASES_FILE.as_posix() not in files:
         site.claim([CASES_FILE.as_posix()])
     write_eval_set(project, today=choices.today)
-    if proposal.source.columns:  # On a database it would scan the table once for each dimension.
+    # On a database it would scan the table once for each dimension.
+    if proposal.source.columns and project.metrics.snapshot(proposal.name).version:
         remember_overview(project)
     return project
 

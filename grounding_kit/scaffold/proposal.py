@@ -52,7 +52,8 @@ def propose(request: Request, context: SourceContext, existing: Definitions) -> 
     name = unused(existing.sources, identifier(subject, "data"))
     with closing(Source(name, spec, context)) as source:
         snapshot = source.snapshot()
-        engine, relation, cached = snapshot.engine, snapshot.tables[name], bool(spec.columns)
+        engine, relation = snapshot.engine, snapshot.tables[name]
+        cached = bool(spec.columns and snapshot.version)  # A server's columns are noted too, but it has no version.
         columns = profile(engine, relation, cached=cached, units=snapshot.units)
         if not columns or not columns[0].values:
             raise DataError(f"{snapshot.label} has no rows. Give a source that holds data.")
