@@ -17,12 +17,15 @@ from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.local import NO_EXTENSIONS, PRIVATE_SCHEMA, DuckDbCatalog, DuckDbEngine, fetch
 from grounding_kit.sources.names import literal
 
-FORMAT = 2
+FORMAT = 3
 """Raise it with any change to what a cache file holds, or to how cells are read."""
 LOADED = "_grounding_loaded"
 """The typed table, until a source gives it its own name."""
 LOAD_MEMORY = "500MB"
 """Beyond this, loading spills to disk."""
+# Later formats pack all text with FSST, which makes a scan of customers or order ids two to three times as slow.
+_STORAGE = "v1.2.0"
+_SLOW_COMPRESSION = "fsst,zstd,rle"
 
 
 @dataclass
@@ -43,11 +46,12 @@ class Workshop(DuckDbCatalog):
         self.file = folder / "cache.duckdb"
         self._connection = duckdb.connect(config=NO_EXTENSIONS | {"memory_limit": LOAD_MEMORY})
         self.execute(f"SET temp_directory={literal(folder / 'spill')}; SET TimeZone='UTC'")
+        self.execute(f"SET enable_progress_bar=false; SET disabled_compression_methods='{_SLOW_COMPRESSION}'")
 
     def begin(self, copy_of: Path | None = None) -> None:
         if copy_of:
             shutil.copyfile(copy_of, self.file)
-        self.execute(f"ATTACH {literal(self.file)} AS cache; USE cache")
+        self.execute(f"ATTACH {literal(self.file)} AS cache (STORAGE_VERSION '{_STORAGE}'); USE cache")
 
     def execute(self, sql: str) -> list[tuple[Any, ...]]:
         return self._connection.execute(sql).fetchall()

@@ -22,6 +22,9 @@ PRIVATE_SCHEMA = "grounding_kit"
 
 _LOCK_DOWN = """SET temp_directory=''; SET GLOBAL TimeZone='UTC'; SET GLOBAL python_enable_replacements=false;
                 SET enable_external_access=false; SET lock_configuration=true"""
+_SIZE = "SELECT max(block_size * total_blocks) FROM pragma_database_size()"
+_ONE_THREAD_BYTES = 8_000_000
+"""In a smaller file, waking a second thread takes longer than the work it would share."""
 _NAME = "CASE schema_name WHEN 'main' THEN table_name ELSE schema_name || '.' || table_name END"
 _LISTED = f"database_name = current_database() AND schema_name <> '{PRIVATE_SCHEMA}'"
 _connecting = threading.Lock()
@@ -145,5 +148,6 @@ class DuckDbEngine(DuckDbCatalog):
             raise SourceUnreachable(f"Cannot open {self.label}: {error}") from error
         # A process has one database instance for each file, which another engine may have locked already.
         if connection.execute("SELECT current_setting('lock_configuration')").fetchone() == (False,):
-            connection.execute(_LOCK_DOWN)
+            is_small = connection.execute(_SIZE).fetchall()[0][0] < _ONE_THREAD_BYTES
+            connection.execute("SET threads=1;" * is_small + _LOCK_DOWN)
         return connection

@@ -89,6 +89,10 @@ class Grid:
             for row in found
         ]
 
+    def rare_rows(self, where: str, limit: int) -> list[tuple[int, dict[str, str]]]:
+        """Mostly there are none, which a count shows on all cores and without reading whole rows."""
+        return self.rows(where, f"LIMIT {limit}") if self.count(where) else []
+
     def sample(self) -> list[dict[str, str]]:
         """Rows from all over the table. They only suggest what to check every cell against."""
         stride = self.count() // (_SAMPLE if len(self.columns) < 100 else _SAMPLE // 4) + 1

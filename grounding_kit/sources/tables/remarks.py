@@ -25,7 +25,7 @@ def drop_remarks(grid: Grid) -> dict[int, str]:
     grid.delete(_repeats_header(grid))
     _drop_footer(grid)
     _drop_balances(grid)
-    inside = grid.rows(f"{_has_at_most(grid, 1)} OR prefix({first}, '#')", f"LIMIT {_MOST_REMARKS}") if others else []
+    inside = grid.rare_rows(f"{_has_at_most(grid, 1)} OR prefix({first}, '#')", _MOST_REMARKS) if others else []
     remarks = {rowid: _text(row) for rowid, row in inside if _is_remark(grid, row)}
     grid.delete_rows(list(remarks))
     worded = {rowid: text for rowid, text in remarks.items() if not is_missing(text)}
@@ -39,7 +39,7 @@ def _has_at_most(grid: Grid, filled: int) -> str:
     cells = list(grid.columns.values())
     may_be = " OR ".join(f"{cell} IS NULL OR {cell} < '!' OR {cell} > '~'" for cell in cells[: filled + 1])
     count = f"len(list_filter([{', '.join(cells)}], lambda cell: {is_filled('cell')}))"
-    return f"(({may_be}) AND {count} <= {filled})"
+    return f"CASE WHEN {may_be} THEN {count} <= {filled} ELSE false END"
 
 
 def _repeats_header(grid: Grid) -> str:

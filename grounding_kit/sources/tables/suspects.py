@@ -67,7 +67,7 @@ def find_suspects(grid: Grid, roles: Roles) -> list[Suspect]:
         return []
     labels = [name for name in roles.keys if name != roles.date and not grid.is_ordinary(name)]
     gap, labelled = _has_gap(grid, roles), _names_total(joined(grid, labels)) if labels else "false"
-    found = dict(grid.rows(f"{gap} OR {labelled}", f"LIMIT {_MOST_SUSPECTS}"))
+    found = dict(grid.rare_rows(f"{gap} OR {labelled}", _MOST_SUSPECTS))
     if len(found) == _MOST_SUSPECTS:
         # So many are no totals, but the likeliest ones must not be lost among them.
         found |= grid.rows(f"{gap} AND {_names_total(joined(grid, roles.keys))}", f"LIMIT {_MOST_SUSPECTS}")
