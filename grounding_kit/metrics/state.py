@@ -24,6 +24,7 @@ from grounding_kit.sources.adapter import Snapshot
 
 FACTS_TABLE = "_grounding_facts"
 _FEW_GROUPS = 100
+_FEW_GROUPS_ON_A_SERVER = 1000
 SERVER_MEMORY_SECONDS = 300
 """How long the values and days of a database server are remembered, unless a query shows them to have changed."""
 
@@ -149,7 +150,8 @@ class SourceState:
         kept = self.facts.get("values", {})
         if not (may_look or all(isinstance(kept.get(name), list) for name in dimensions)):
             return False
-        return prod(len(self.values(name).listed) for name in dimensions) <= _FEW_GROUPS
+        most = _FEW_GROUPS_ON_A_SERVER if self.is_live else _FEW_GROUPS  # There, ranking costs a second scan.
+        return prod(len(self.values(name).listed) for name in dimensions) <= most
 
     def scope_filters(self, scope: Scope) -> list[Filter]:
         """A scope is a permission, so it matches letter for letter."""

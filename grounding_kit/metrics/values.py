@@ -74,7 +74,7 @@ class Values:
 
     def may_assume(self, typed: str) -> bool:
         """Among countless values, a search costs as much as the query, which will show whether it was needed."""
-        is_text = self._kept == "countless" and self._rows.table.dimension(self._dimension).type == "text"
+        is_text = self.is_countless and self._rows.table.dimension(self._dimension).type == "text"
         return is_text and squash(typed) not in ("", BLANK)
 
     def match(self, typed: str) -> Spellings:
