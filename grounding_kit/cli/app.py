@@ -1,5 +1,7 @@
 """The `grounding-kit` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -66,6 +68,9 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # Most of what a command builds lives until exit, so searching it for garbage, often or at the end, is wasted.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
