@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -10,12 +11,14 @@ from pathlib import Path
 import duckdb
 from measure import Command, duration, in_turns, run, table
 from orders import KIT, Orders, made
-from pydantic_ai import ModelMessage, ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai import ModelMessage, ModelResponse, TextPart, ToolCallPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.models.function import AgentInfo, FunctionModel
 
 from grounding_kit import Project
+from grounding_kit.evals.cases import CASES_FILE, read_eval_set
 from grounding_kit.evals.planning import RunOptions
 from grounding_kit.evals.runner import run_eval
+from grounding_kit.metrics.query import MetricQuery
 
 _CASES = 1_000
 _SENTENCES = 1_000
@@ -28,6 +31,7 @@ def time_commands(orders: Orders) -> None:
 
         def timed(title: str, command: Command, times: int = 3) -> list[str]:
             [done] = in_turns([command], times, lambda: shutil.rmtree(fresh, ignore_errors=True))
+            print(title, duration(done.seconds), file=sys.stderr)
             return [title, duration(done.seconds), f"{done.megabytes:,.0f} MB"]
 
         def kit(*words: str) -> Command:
@@ -57,8 +61,8 @@ def time_commands(orders: Orders) -> None:
             timed("`eval generate`", kit("eval", "generate")),
             timed(f"`eval generate --size {_CASES}`", kit("eval", "generate", "--size", str(_CASES)), 1),
         ]
-        run_eval(Project.open(project), RunOptions(models=[FunctionModel(_stand_in)], repeats=1))
-        rows.append(timed(f"`eval report`, {_CASES:,} cases on two arms", kit("eval", "report")))
+        saved = made(orders.work / "saved-run", lambda folder: _saved_run(project, folder))
+        rows.append(timed(f"`eval report`, {_CASES:,} cases on two arms", kit("eval", "report", str(saved)), 1))
     table([f"Command (on a project of {size})", "Time", "Peak memory"], rows)
 
 
@@ -71,13 +75,20 @@ def _verify(project: Path, scratch: Path, sentences: int) -> Command:
     return [KIT, "verify", text, "--evidence", evidence]
 
 
-def _stand_in(messages: list[ModelMessage], agent: AgentInfo) -> ModelResponse:
-    """Fills a run with answers for the report to score. Its scores mean nothing."""
-    results = [part for message in messages for part in message.parts if isinstance(part, ToolReturnPart)]
-    if agent.function_tools and not results:
-        return ModelResponse([ToolCallPart("query_metric", {"metric": "revenue"})])
-    value = json.loads(results[-1].model_response_str())["value"] if results else 1_200_000
-    return ModelResponse([TextPart(f"Revenue over all the data is {value:,.2f}.")])
+def _saved_run(project: Path, folder: Path) -> None:
+    """Answers for the report to score, from a stand-in for a model. Its scores mean nothing."""
+    queries = {case.question: case.query for case in read_eval_set(project / CASES_FILE).cases}
+
+    def answer(messages: list[ModelMessage], agent: AgentInfo) -> ModelResponse:
+        last = messages[-1].parts[-1]
+        if agent.function_tools and isinstance(last, UserPromptPart):
+            query = queries.get(str(last.content)) or MetricQuery(metric="revenue")
+            return ModelResponse([ToolCallPart("query_metric", query.model_dump(exclude_defaults=True))])
+        value = json.loads(last.model_response_str()).get("value") if isinstance(last, ToolReturnPart) else 1_200_000
+        return ModelResponse([TextPart("DATA_NOT_FOUND" if value is None else f"It is {value:,.2f} to date.")])
+
+    options = RunOptions(models=[FunctionModel(answer)], repeats=1, concurrency=1)
+    shutil.copytree(run_eval(Project.open(project), options).folder, folder)
 
 
 def _wide_table(work: Path) -> Path:

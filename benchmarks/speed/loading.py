@@ -13,6 +13,7 @@ from workloads import HEADLINE, payload_rows, require_same
 _DUCKDB = """
 import duckdb, sys
 database = duckdb.connect(sys.argv[1])
+database.execute("SET enable_progress_bar = false")
 database.execute("CREATE TABLE orders AS FROM read_csv(?)", [sys.argv[2]])
 print(database.execute(sys.argv[3]).fetchall())
 """
@@ -47,7 +48,7 @@ def load_csv(orders: Orders) -> None:
         answer.forget()
         file.unlink(missing_ok=True)
 
-    ours, in_memory, to_file = in_turns([answer.command, *bare], 3 if orders.rows <= 10_000_000 else 1, forget)
+    ours, in_memory, to_file = in_turns([answer.command, *bare], 3 if orders.rows <= 1_000_000 else 1, forget)
     rows = [
         [*_cells("`query`, every cell checked", answer.checked(ours)), ""],
         [*_cells("DuckDB, unchecked, into memory", in_memory), verdict(ours.seconds / in_memory.seconds, at_most=3)],

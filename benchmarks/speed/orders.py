@@ -101,7 +101,9 @@ class Orders:
         script = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute(sys.argv[2]).close()"
         load = f"CREATE TABLE orders AS FROM read_csv('{self.csv}', types={{'amount': 'DECIMAL(18, 2)'}}) {order}"
         path = self.folder / f"{name}.duckdb"
-        return made(path, lambda path: subprocess.run([python, "-c", script, path, load], check=True))
+        return made(
+            path, lambda path: subprocess.run([python, "-c", script, path, load], check=True, capture_output=True)
+        )
 
     def new_command(self, folder: Path, source: Path | str) -> list[str]:
         return [KIT, "new", str(folder), "--from", str(source), "--yes", *DEFINITIONS]

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from statistics import median
 
 import duckdb
@@ -17,14 +17,16 @@ from orders import Orders
 from servers import Server
 from workloads import HEADLINE, WORKLOADS, Draw, Figures, Workload, draws, require_same
 
-CALLS, WARM_UP, STARTS = 60, 5, 5
-SECONDS_A_WORKLOAD = 2
-"""A slow server stops early, once it has made ten calls."""
+CALLS, TURNS = 60, 5
+SECONDS_A_TURN = 0.25
+"""A slow server makes fewer calls."""
 START = "Start to first result"
 Cases = list[tuple[Draw, Figures]]
+Results = dict[str, list[float]]
+"""Each server's seconds, by workload."""
 
 
-def cases_of(workload: Workload, orders: Orders, most: int = CALLS + WARM_UP) -> Cases:
+def cases_of(workload: Workload, orders: Orders, most: int = CALLS) -> Cases:
     with duckdb.connect(orders.duckdb_file("truth"), read_only=True) as truth:
         drawn = draws(workload, orders, most)
         return [(draw, workload.figures(truth.execute(workload.sql(draw)).fetchall())) for draw in drawn]
@@ -50,13 +52,29 @@ async def timed_call(client: Client, server: Server, workload: Workload, draw: D
     return seconds
 
 
-async def warm_median(client: Client, server: Server, workload: Workload, cases: Cases) -> float:
+async def _turn(client: Client, server: Server, workload: Workload, cases: Cases) -> list[float]:
+    """The first call only warms up."""
     times: list[float] = []
     for draw, truth in cases:
         times.append(await timed_call(client, server, workload, draw, truth))
-        if len(times) >= WARM_UP + 10 and sum(times) > SECONDS_A_WORKLOAD:
+        if len(times) > 1 and sum(times) > SECONDS_A_TURN:
             break
-    return median(times[WARM_UP:])
+    return times[1:]
+
+
+async def _warm_medians(everyone: list[Server], orders: Orders) -> tuple[Results, list[int]]:
+    """Also the bytes that each server holds afterwards. They take turns, so that a slow spell falls on all alike."""
+    results: Results = {}
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(connected(server, orders)) for server in everyone]
+        for workload in WORKLOADS:
+            cases, times = cases_of(workload, orders), [list[float]() for _ in everyone]
+            for turn in range(TURNS):
+                for client, server, own in zip(clients, everyone, times, strict=True):
+                    own += await _turn(client, server, workload, cases[turn::TURNS])
+            results[workload.name] = list(map(median, times))
+        children = sorted(psutil.Process().children(), key=psutil.Process.create_time)
+        return results, [child.memory_info().rss for child in children]
 
 
 async def _start(server: Server, orders: Orders, draw: Draw, truth: Figures) -> float:
@@ -66,34 +84,27 @@ async def _start(server: Server, orders: Orders, draw: Draw, truth: Figures) -> 
         return time.perf_counter() - began
 
 
-async def _measure(server: Server, orders: Orders, cases: dict[str, Cases]) -> tuple[dict[str, float], int]:
-    """Seconds by workload, and the bytes of memory held after them all."""
-    async with connected(server, orders) as client:
-        times = {each.name: await warm_median(client, server, each, cases[each.name]) for each in WORKLOADS}
-        memory = sum(child.memory_info().rss for child in psutil.Process().children(recursive=True))
-    times[START] = median([await _start(server, orders, *case) for case in cases[HEADLINE.name][:STARTS]])
-    return times, memory
-
-
 async def race(orders: Orders) -> None:
-    kit, toolbox = servers.kit(orders), servers.toolbox(orders)
-    python_peers = [servers.motherduck(orders), servers.sidemantic(orders)]
-    everyone = [kit, toolbox, *python_peers, servers.motherduck(orders, is_sorted=True)]
-    cases = {workload.name: cases_of(workload, orders) for workload in WORKLOADS}
-    results = {server.name: await _measure(server, orders, cases) for server in everyone}
+    everyone = [servers.kit(orders), servers.toolbox(orders), servers.motherduck(orders), servers.sidemantic(orders)]
+    everyone.append(servers.motherduck(orders, is_sorted=True))
+    results, memory = await _warm_medians(everyone, orders)
+    starts = [[await _start(server, orders, *case) for server in everyone] for case in cases_of(HEADLINE, orders, 3)]
+    results[START] = [median(times) for times in zip(*starts, strict=True)]
+    speedups = {workload.name: workload.speedup for workload in WORKLOADS if orders.rows >= 10_000_000}
 
-    def row(name: str, speedup: float | None) -> list[str]:
-        seconds = {server: times[name] for server, (times, _) in results.items()}
-        over_python = min(seconds[peer.name] for peer in python_peers) / seconds[kit.name]
-        over_all = min(over_python, seconds[toolbox.name] / seconds[kit.name])
-        ratios = [f"{over_all:.2f}", verdict(over_python, at_least=1)]
-        if speedup and orders.rows >= 10_000_000:
-            ratios = [verdict(over_all, at_least=speedup), f"{over_python:.2f}"]
-        return [name, *map(duration, seconds.values()), *ratios]
+    def row(name: str) -> list[str]:
+        kit, toolbox, *python_peers, _sorted = results[name]
+        over_all, over_python = min(toolbox, *python_peers) / kit, min(python_peers) / kit
+        ratios = [f"{over_all:.2f}", f"{over_python:.2f}"]
+        if name in speedups:
+            ratios[0] = verdict(over_all, at_least=speedups[name])
+        elif name == START or orders.rows <= 10_000:
+            ratios[1] = verdict(over_python, at_least=1)
+        return [name, *map(duration, results[name]), *ratios]
 
-    rows = [*(row(workload.name, workload.speedup) for workload in WORKLOADS), row(START, None)]
-    rows.append(["Memory afterwards", *(f"{memory / 1e6:,.0f} MB" for _, memory in results.values()), "", ""])
-    table([f"{orders.rows:,} rows", *results, "Over the fastest peer", "Over the Python peers"], rows)
+    rows = [*map(row, results), ["Memory afterwards", *(f"{held / 1e6:,.0f} MB" for held in memory), "", ""]]
+    names = [server.name for server in everyone]
+    table([f"{orders.rows:,} rows", *names, "Over the fastest peer", "Over the Python peers"], rows)
 
 
 async def listing_bytes(orders: Orders) -> int:

@@ -47,6 +47,8 @@ class Server:
 
 
 def kit(orders: Orders) -> Server:
+    """With its cache built."""
+    subprocess.run([KIT, "describe", "--project", orders.project()], check=True, capture_output=True)
     return Server(
         "grounding-kit",
         [KIT, "serve", "--project", str(orders.project())],
