@@ -12,7 +12,8 @@ agents:
       '(?=.*[A-Z])\^?[A-Z0-9][A-Z0-9.=-]{0,11}': >-
         Is {question} a buy? Write a research note: snapshot, recent context, cautious outlook, risks, disclaimer.
     examples:
-      Should I get into ABC?: [get_verdict: {ticker: ABC}]
+      Where is ABC now, and should I buy?: [get_verdict: {ticker: ABC}]
+      How low did JKL get in twelve months?: [get_price_history: {ticker: JKL, range: 1y}]
       Which did better this half, DEF or GH.L?:
         - get_price_history: {ticker: DEF, range: 6mo}
         - get_price_history: {ticker: GH.L, range: 6mo}

@@ -209,7 +209,8 @@ class Agent:
     def _written_by_code(
         self, turn: Turn, payloads: list[Payload], remarks: Iterable[str], focus: Sequence[str] = ()
     ) -> Answer:
-        body = "\n\n".join(dict.fromkeys(render(payload, focus) for payload in payloads))
+        parts = dict.fromkeys(render(payload, focus) for payload in payloads)
+        body = "\n\n".join(part for part in parts if not any(part != other and part in other for other in parts))
         claims = verify(body, payloads, question=turn.question, today=turn.today).claims
         footer = write_footer(turn.calls, payloads, remarks)
         return Answer(body, self.model_name, footer, "code", evidence=payloads, claims=claims)

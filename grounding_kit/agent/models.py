@@ -60,7 +60,7 @@ def choose_model(text: str, base_url: str | None, api_key: str | None, environme
         raise ConfigError(f"The model {text!r} has no name. Write {provider}:NAME.")
     url = environment.expand(base_url) if base_url else None
     if (url or provider == "compatible") and not (url or "").startswith(("http://", "https://")):
-        raise ConfigError(f"{text} needs its server's address, such as --base-url http://localhost:11434/v1")
+        raise ConfigError(f"{text} needs its server's address in --base-url or base_url: http://localhost:11434/v1")
     variables = _KEY_VARIABLES[provider]
     key = environment.expand(api_key) if api_key else next(filter(None, map(environment.get, variables)), None)
     if key:

@@ -120,7 +120,7 @@ class _Figure:
 
 def _during(period: Fields) -> str:
     start, end = date.fromisoformat(period["start"]), date.fromisoformat(period["end"])
-    span = describe_span(start, end)
+    span = period.get("label") or describe_span(start, end)
     preposition = "on" if start == end else "for" if " to " in span else "in"
     return f"{preposition} {span}{_caveat(period)}"
 

@@ -18,7 +18,7 @@ _CHANNELS = {"Online": 5, "Retail": 3, "Partner": 2}
 def synthetic_orders(last_day: date) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["Order ID", "Order date", "Region", "Channel", "Product", "Quantity", "Amount"])
+    writer.writerow(["order_id", "order_date", "region", "channel", "product", "quantity", "amount"])
     writer.writerows([f"DEMO-{number}", *order] for number, order in zip(count(10_001), _orders(last_day)))
     return text.getvalue().encode()
 

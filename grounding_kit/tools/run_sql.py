@@ -48,7 +48,8 @@ class _Runner:
         dialects = " or ".join(dict.fromkeys(self._dialect(source) or "standard" for source in self._listed))
         together = any(len(set(names)) == len(tables) for names in self._listed.values())
         apart = "" if together else " Tables of different sources cannot be joined."
-        return "\n".join([f"Runs one read-only SELECT in {dialects} SQL. Compute every figure in it.{apart}", *lines])
+        task = f"Runs one read-only SELECT in {dialects} SQL. Compute every figure in it, and quote names as shown."
+        return "\n".join([task + apart, *lines])
 
     def run(self, arguments: SqlArguments, caller: Caller) -> Payload:
         from grounding_kit.sources.sql.statements import parse_query

@@ -108,9 +108,14 @@ class _Fields:
                 groups.append(group_of(item, {key}, self.evidence))
             elif name in ("period", "month", "quarter", "year") and (when := period_named(item)):
                 periods.append(Period(item, when))
-            elif name in self.evidence.dimension_names and len(key) <= 4:
+            elif name in self.evidence.dimension_names and len(key) <= 4 and not _is_phrase(item):
                 groups.append(Group(item))
         return Subject(tuple(groups), tuple(periods))
+
+
+def _is_phrase(text: str) -> bool:
+    """As "closes below its average" is: the model's own wording, which names no group."""
+    return " " in text and text[0].islower()
 
 
 def _is_numeral(text: str) -> bool:

@@ -285,6 +285,13 @@ def _phrases(mentions: list[Mention], evidence: Evidence) -> Iterator[Mention]:
         cue = CUES.get(phrase)
         if cue and cue.kind == "rank" and place and spelt[place - 1] in ORDINALS:
             cue = replace(cue, place=ORDINALS[spelt[place - 1]])
+        if (
+            measure
+            and measure.known
+            and mention.word.endswith("ed")
+            and _heads_a_name(spelt[place + 1 : place + 2], evidence)
+        ):
+            cue = None
         if measure and (not cue or measure.known):
             yield replace(mention, what=measure)
         if cue and not (measure and measure.known and cue.kind in ("rank", "future", "if", "end")):
@@ -292,6 +299,11 @@ def _phrases(mentions: list[Mention], evidence: Evidence) -> Iterator[Mention]:
         if not cue and not measure:
             yield mention
         place += len(phrase) or 1
+
+
+def _heads_a_name(following: list[str], evidence: Evidence) -> bool:
+    """As `cost` does in "contracted cost", which tells of no contraction."""
+    return any(words.stem(word) in evidence.measure_words for word in following)
 
 
 def _measure(mention: Mention, evidence: Evidence) -> Measure | None:

@@ -141,6 +141,12 @@ def test_follow_ups_change_only_what_they_name(agent):
     assert agent.ask("What was revenue in 2025?").calls[0].arguments == {"metric": "revenue", "period": "2025"}
 
 
+def test_a_follow_up_does_not_reach_past_a_declined_question(agent):
+    agent.ask("Revenue in EMEA last month")
+    agent.ask("What is our churn?")
+    assert agent.ask("and in May?").evidence[0].reason == "unclear_question"
+
+
 PIECES = (
     "revenue|units|profit|orders|EMEA|Japan|A|desk lamps|region|customers|month|last month|2025|Q3|since May|by|top|3|"
     "worst|vs|and|not|share|average|how many|how much|why|grow|it|in|of|the|Zorp|$5|,|?|'|99999999999999|²|é|%|-"

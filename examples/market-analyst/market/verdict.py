@@ -35,10 +35,10 @@ def verdict_payload(chart: Chart, macro: Payload) -> Payload:
     if quote.status != "ok" or "suspect_data" in quoted:
         return quote
     fields = _pick(quoted, "price", "provisional", "prior_close", "prior_close_date", "change", "change_percent")
-    sentences = [quoted["summary"]]
+    sentences = [f"Snapshot: {quoted['summary']}"]
     if "trend" in past and _is_current(chart):
         fields["history"] = _pick(past, "period", "return_percent", "high", "low", "max_drawdown_percent")
-        sentences.append(past["summary"])
+        sentences.append(f"Recent context: {past['summary']}")
         if chart.symbol in NOT_ASSETS:
             sentences.append("It is a gauge and cannot be bought, so it has no verdict.")
         else:
@@ -49,7 +49,7 @@ def verdict_payload(chart: Chart, macro: Payload) -> Payload:
         sentences.append("DATA_NOT_FOUND: a verdict needs recent daily closes, and the source has too few sound ones.")
     notes = quote.notes + history.notes + macro.notes
     own_notes = [note for note in dict.fromkeys(notes) if note not in chart.notes]
-    return envelope(chart, quoted["as_of"], own_notes, **fields, summary=" ".join(sentences))
+    return envelope(chart, quoted["as_of"], own_notes, **fields, summary="\n".join(sentences))
 
 
 def _is_current(chart: Chart) -> bool:
@@ -69,8 +69,8 @@ def _judge(chart: Chart, history: dict[str, Any], macro: Reading) -> dict[str, A
 
 def _in_words(fields: dict[str, Any]) -> str:
     return (
-        "Its maximum drawdown was {history[max_drawdown_percent]}%. Trend: {trend}. Macro conditions: {macro}. "
-        "Verdict: {verdict}, reversed if {reversal}."
+        "Cautious outlook: {trend}, with {macro} macro conditions. Verdict: {verdict}, reversed if {reversal}.\n"
+        "Risks: its maximum drawdown was {history[max_drawdown_percent]}%, and a trend can end without warning."
     ).format(**fields)
 
 

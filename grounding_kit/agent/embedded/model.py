@@ -22,13 +22,17 @@ from pydantic_ai.settings import ModelSettings
 
 from grounding_kit.agent.embedded.runtime import Completion, Message, Runtime
 from grounding_kit.agent.embedded.schemas import WRITTEN_BY_MODEL, calls_schema, output_schema
+from grounding_kit.agent.embedded.shortlist import shortlist
 from grounding_kit.agent.render import reads_well
 from grounding_kit.agent.turn import LeftToCode, Turn
+from grounding_kit.errors import GroundingError
+from grounding_kit.payload import Payload
 from grounding_kit.project.agents import AgentSpec
 
 PROSE_TOKENS, CALL_TOKENS, OUTPUT_TOKENS = 120, 200, 500
 # The processor reads a few dozen tokens a second, so each character shown is time that the reader waits.
 RESULT_CHARACTERS = 1200
+_SETTLED = ("approval_denied", "approval_needed", "not_allowed", "timeout")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
@@ -59,10 +63,16 @@ class EmbeddedModel(Model):
         tools, outputs = model_request_parameters.function_tools, model_request_parameters.output_tools
         temperature = (model_settings or {}).get("temperature", 0.0)
         chat = _as_chat(messages, tools)
-        if tools and self._plans < 2 and all(payload.status == "error" for payload in self._turn.payloads):
+        if tools and self._plans < 2 and all(map(_can_be_mended, self._turn.payloads)):
             self._plans += 1
+            if argument := _code_argument(tools):
+                reply = self._runtime.write(chat, temperature, CALL_TOKENS)
+                return self._respond(reply, [ToolCallPart(tools[0].name, {argument: _unfenced(reply.text)})])
             chat[1:1] = self._examples()
-            reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(tools, _questions(messages)))
+            # The prompt still lists every tool, so that the runtime can keep it from one question to the next.
+            fitting = shortlist(self._turn.toolbox.tools.values(), self._turn.question, self._spec)
+            offered = [tool for tool in tools if tool.name in fitting]
+            reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(offered, _questions(messages)))
             return self._respond(reply, list(_calls_in(reply)))
         if outputs:
             chat[-1]["content"] += "\nAnswer as JSON."
@@ -87,6 +97,21 @@ class EmbeddedModel(Model):
         return ModelResponse(parts or [TextPart(reply.text)], usage=usage, model_name=self.model_name)
 
 
+def _can_be_mended(payload: Payload) -> bool:
+    return payload.exit_code == GroundingError.exit_code and payload.reason not in _SETTLED
+
+
+def _code_argument(tools: list[ToolDefinition]) -> str | None:
+    """Where the only tool runs code, the model writes it bare: inside JSON it would have to escape each quote."""
+    arguments = [name for tool in tools for name in tool.parameters_json_schema.get("properties", {})]
+    return arguments[0] if len(tools) == len(arguments) == 1 and arguments[0] in WRITTEN_BY_MODEL else None
+
+
+def _unfenced(text: str) -> str:
+    fenced = re.search(r"```\w*\n(.*?)(?:```|$)", text, re.DOTALL)
+    return (fenced[1] if fenced else text).strip()
+
+
 def _questions(messages: list[ModelMessage]) -> str:
     return " ".join(str(part.content) for each in messages for part in each.parts if isinstance(part, UserPromptPart))
 
@@ -105,14 +130,21 @@ def _whole_sentences(reply: Completion) -> str:
 
 def _as_chat(messages: list[ModelMessage], tools: list[ToolDefinition]) -> list[Message]:
     instructions = next(each.instructions for each in reversed(messages) if isinstance(each, ModelRequest)) or ""
-    if tools:
+    code = _code_argument(tools)
+    if code:
+        instructions += f"\nFirst reply with only the {code}, for a tool that will run it. {tools[0].description}"
+    elif tools:
         instructions += "\nFirst call tools, as a JSON list. The tools:\n" + "\n".join(map(_signature, tools))
     chat = [{"role": "system", "content": instructions}]
     for message in messages:
         role = "user" if isinstance(message, ModelRequest) else "assistant"
         calls = [{part.tool_name: part.args_as_dict()} for part in message.parts if isinstance(part, ToolCallPart)]
         text = json.dumps(calls) if calls else "\n".join(filter(None, map(_text_of, message.parts)))
+        if code and calls:
+            text = f"```{code}\n{calls[0][tools[0].name][code]}\n```"
         chat.append({"role": role, "content": text})
+    if code and isinstance(messages[-1].parts[-1], UserPromptPart):
+        chat[-1]["content"] += f"\nWrite the {code} query."
     return chat
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from grounding_kit.agent.embedded.choices import Chooser
 from grounding_kit.agent.question.leftovers import known_word, own_word
 from grounding_kit.agent.question.mentions import Gap, Kind, Sentence
-from grounding_kit.agent.question.reading import Reading, best_sentence, read_question
+from grounding_kit.agent.question.reading import Reading, best_sentence, is_follow_up, read_question
 from grounding_kit.agent.turn import LOOKING_AROUND, METRIC_TOOL, Turn
 from grounding_kit.errors import DataError, SourceUnreachable
 from grounding_kit.metrics.query import MetricQuery
@@ -26,6 +26,7 @@ class Planner:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._previous: Reading | None = None
+        self._declined = False
 
     async def answer(self, turn: Turn, chooser: Chooser) -> Plan | None:
         """None where the question is not about a metric and the agent has other tools that might answer it."""
@@ -49,8 +50,13 @@ class Planner:
 
     async def _answer(self, sentence: Sentence, turn: Turn, chooser: Chooser) -> Plan | None:
         try:
+            if self._declined and is_follow_up(sentence) and not sentence.all(Kind.METRIC):
+                raise Gap("unclear_question", "the question before had no answer to build on. Ask this one in full.")
             self._previous = chooser.settle(read_question(sentence, turn.today, self._previous), sentence.vocabulary)
+            self._declined = False
         except Gap as gap:
+            # After a miss on one value, "and in May?" must not slip back to the question before that.
+            self._previous, self._declined = None, True
             has_other_tools = set(turn.toolbox.tools) - {METRIC_TOOL, *LOOKING_AROUND}
             if has_other_tools and not (sentence.all(Kind.METRIC) and gap.reason == "unknown_value"):
                 return None

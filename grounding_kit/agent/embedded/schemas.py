@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -12,12 +12,14 @@ from grounding_kit.payload import Payload
 from grounding_kit.verify import find_amounts
 
 Schema = dict[str, Any]
+Known = dict[tuple[str, str], list[float | str]]
+"""The payloads' values, by JSON type and field name."""
 MAX_CALLS_IN_PLAN = 4
 WRITTEN_BY_MODEL = {"sql", "code"}
 _MOST_WORDS = 80
 _LONGEST_TEXT = 200
 _LONGEST_LIST = 3
-_MOST_NUMBERS = 20
+_MOST_VALUES = 20
 # Validation still enforces these; the grammar engine accepts only some of their forms.
 _UNSUPPORTED = {"pattern", "format", "description", "title", "default", "examples", "uniqueItems", "discriminator"}
 
@@ -25,16 +27,15 @@ _UNSUPPORTED = {"pattern", "format", "description", "title", "default", "example
 def calls_schema(tools: Sequence[ToolDefinition], asked: str) -> Schema:
     """A list such as `[{"get_quote": {"ticker": "ACME"}}]`."""
     calls = [_object({tool.name: _plain(_copied_from(asked, tool.parameters_json_schema))}) for tool in tools]
-    most = MAX_CALLS_IN_PLAN if len(tools) > 1 else 1
-    return {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most}
+    return {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": MAX_CALLS_IN_PLAN}
 
 
 def output_schema(schema: Schema, payloads: Sequence[Payload]) -> Schema:
-    """A number whose field shares its name with a payload's can only be one of that name's values."""
-    known: dict[str, list[float]] = defaultdict(list)
+    """A field that shares its name with a payload's can only be one of that name's values."""
+    known: Known = defaultdict(list)
     for payload in payloads:
-        for name, number in _numbers(payload.to_dict()):
-            known[name].append(number)
+        for kind, name, value in _leaves(payload.to_dict()):
+            known[kind, name].append(value)
     return _bounded(_plain(schema), "", known)
 
 
@@ -64,11 +65,13 @@ def _plain(schema: Schema) -> Schema:
     return _with_children(kept, lambda child, _: _plain(child))
 
 
-def _bounded(schema: Schema, name: str, known: Mapping[str, list[float]]) -> Schema:
-    kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
-    if kinds & {"number", "integer"} and 0 < len(known.get(name, [])) <= _MOST_NUMBERS:
-        return {"enum": list(dict.fromkeys(known[name]))}
-    if kinds & {"number", "integer"} and "null" in kinds and not known:
+def _bounded(schema: Schema, name: str, known: Known) -> Schema:
+    options = schema.get("anyOf", [schema])
+    kinds = {"number" if each.get("type") == "integer" else each.get("type") for each in options if "enum" not in each}
+    values = list(dict.fromkeys(value for kind in kinds for value in known.get((str(kind), name), [])))
+    if 0 < len(values) <= _MOST_VALUES:
+        return {"enum": values}
+    if kinds >= {"number", "null"} and not any(kind == "number" for kind, _ in known):
         return {"type": "null"}
     limit = {
         "string": {"maxLength": _LONGEST_TEXT},
@@ -89,12 +92,14 @@ def _with_children(schema: Schema, change: Any) -> Schema:
     return changed
 
 
-def _numbers(value: Any, name: str = "") -> Iterator[tuple[str, float]]:
+def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, str, float | str]]:
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _numbers(item, key)
+            yield from _leaves(item, key)
     elif isinstance(value, list):
         for item in value:
-            yield from _numbers(item, name)
+            yield from _leaves(item, name)
+    elif isinstance(value, str):
+        yield "string", name, value
     elif isinstance(value, Decimal | int | float) and not isinstance(value, bool):
-        yield name, value if isinstance(value, int) else float(value)
+        yield "number", name, value if isinstance(value, int) else float(value)

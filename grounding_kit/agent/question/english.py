@@ -54,7 +54,7 @@ _CUE_PHRASES = {
         cheapest, shortest, lagged, lagging""",
     Cue.EACH: """by, per, each, every, across, wise, breakdown, break, broken, split, grouped, group by, rank, ranked,
         ranking, distribution, distributed, mix, list""",
-    Cue.WHICH: "which, what",
+    Cue.WHICH: "which, what, name the",
     Cue.WHO: "who, whom, whose",
     Cue.WHERE: "where",
     Cue.WHEN: "when",

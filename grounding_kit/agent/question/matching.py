@@ -12,7 +12,7 @@ from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
 from grounding_kit.agent.question.senses import GROUPING_CUES, settle
 from grounding_kit.agent.question.typos import correct
 from grounding_kit.agent.question.vocabulary import Value, Vocabulary
-from grounding_kit.agent.question.words import Word, phrase_key, singular, split_words
+from grounding_kit.agent.question.words import JOINERS, Word, phrase_key, root, singular, split_words
 from grounding_kit.errors import QueryError
 from grounding_kit.metrics.definitions import Calendar
 from grounding_kit.metrics.periods import Period, resolve_period
@@ -74,7 +74,7 @@ class _Matcher:
     def _match(self, words: Sequence[Word], ranges: bool) -> Mention | None:
         plain = [word.plain for word in words]
         # A key ignores "and", which must not be swallowed at either end.
-        key = phrase_key(plain) if phrase_key(plain[:1]) and phrase_key(plain[-1:]) else ""
+        key = "" if len(plain) > 1 and JOINERS & {plain[0], plain[-1]} else phrase_key(plain)
         metrics = self.vocabulary.metric_terms.named(key)
         dimensions = self.vocabulary.dimension_terms.named(key)
         values = self.vocabulary.values(key)
@@ -133,8 +133,8 @@ class _Matcher:
     def _values_holding(self, words: Sequence[Word], before: list[Mention]) -> list[Value]:
         # Among thousands of names some start with any word, and "in Paris" does not mean the customer Paris Smith.
         lead = [mention.plain for mention in before[-2:]]
-        is_counted = bool(before) and (before[-1].cue is Cue.HOW_MANY or bool(before[-1].values))
-        is_no_name = "in" in lead or (is_counted and not words[0].is_name)
+        is_object = any(word in english.PREPOSITIONS or root(word) in english.VERBS for word in lead[-1:])
+        is_no_name = "in" in lead or not (is_object or words[0].text[0].isupper() or not before)
         mistyped = any(word.was_mended for word in words)
         return self.vocabulary.values_holding([word.plain for word in words], few_only=is_no_name or mistyped)
 

@@ -117,7 +117,7 @@ class Sentence:
         return self.first(*cues) is not None
 
     def uses(self, roots: frozenset[str]) -> bool:
-        return any(mention.roots & roots for mention in self if mention.kind is not Kind.VALUE)
+        return any(mention.roots & roots for mention in self if mention.kind not in (Kind.VALUE, Kind.DIMENSION))
 
 
 class Gap(Exception):

@@ -68,7 +68,7 @@ def best_sentence(question: str, store: MetricStore, today: date, source: str | 
 
 def read_question(sentence: Sentence, today: date, previous: Reading | None = None) -> Reading:
     """Raises a `Gap` where the data cannot answer what is asked."""
-    if previous and not (previous.source == sentence.vocabulary.source and _continues(sentence)):
+    if previous and not (previous.source == sentence.vocabulary.source and is_follow_up(sentence)):
         previous = None
     filters, when, shape = read_filters(sentence), read_when(sentence, today), read_shape(sentence)
     figures = Measures(sentence).named()
@@ -83,7 +83,7 @@ def read_question(sentence: Sentence, today: date, previous: Reading | None = No
     return reading
 
 
-def _continues(sentence: Sentence) -> bool:
+def is_follow_up(sentence: Sentence) -> bool:
     text = " ".join(mention.plain for mention in sentence)
     if any(f"{text} ".startswith(f"{opening} ") for opening in _CONTINUATIONS):
         return True

@@ -3,7 +3,8 @@
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.english import Cue
 from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
-from grounding_kit.agent.question.vocabulary import FEW_VALUES, Vocabulary
+from grounding_kit.agent.question.vocabulary import FEW_VALUES, SUFFIXES, Vocabulary
+from grounding_kit.metrics.words import fold
 
 GROUPING_CUES = (Cue.EACH, Cue.WHICH, Cue.HIGHEST, Cue.LOWEST)
 _LINKS = ("is", "was", "of", "the", "named", "called")
@@ -14,7 +15,7 @@ def settle(sentence: Sentence) -> None:
     for mention in sentence:
         is_verb = mention.roots <= english.VERBS and not _follows_grouping_cue(mention)
         is_grammar = mention.is_function_word or mention.cue or mention.is_number or mention.grain or is_verb
-        if not (mention.dimensions or is_grammar):
+        if not (mention.dimensions or is_grammar or mention.plain in SUFFIXES):
             mention.dimensions = vocabulary.dimension_terms.holding(mention.roots) if len(mention.words) == 1 else []
         if not mention.dimensions and mention.roots <= english.ANY_PLACE and _follows_grouping_cue(mention):
             mention.dimensions = vocabulary.dimension_terms.holding(english.PLACES)
@@ -109,9 +110,14 @@ def _could_be_ordinary(mention: Mention, vocabulary: Vocabulary) -> bool:
         return not as_stored
     if mention.dimensions and _follows_grouping_cue(mention):
         return True
+    among_many = all(vocabulary.sizes[value.dimension] > FEW_VALUES for value in mention.values)
+    if among_many and not word.is_name and mention.plain == word.plain and len(mention.words) == 1:
+        # Plurals are forgiven, but "water" is not the composer Waters.
+        only_as_plural = all(fold(value.text) == f"{word.plain}s" for value in mention.values)
+        if only_as_plural and mention.introduction.plain not in english.PREPOSITIONS:
+            return True
     if not mention.is_neutral or as_stored or len(mention.words) > 1:
         return False
-    among_many = all(vocabulary.sizes[value.dimension] > FEW_VALUES for value in mention.values)
     return mention.previous.plain == "we" or (among_many and mention.previous.plain not in english.PREPOSITIONS)
 
 
@@ -165,7 +171,7 @@ def _settle_parts_of_names(sentence: Sentence) -> None:
     fitting = [name for name in terms.roots if all(name in metrics for metrics in parts.values())]
     for mention in sentence.all(Kind.METRIC):
         # The rest of a longer name: "sales before tax", where `sales` is a metric too.
-        longer = [name for name in fitting if mention.roots <= terms.roots[name]]
+        longer = [name for name in fitting if mention.roots - english.EMPTY_IN_A_NAME <= terms.roots[name]]
         if parts and longer and not set(longer) & set(mention.metrics):
             mention.metrics = longer
             named |= set(longer)

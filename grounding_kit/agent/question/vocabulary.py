@@ -20,7 +20,7 @@ INDEXED_VALUES = 20_000
 FEW_VALUES = 60
 # Part of a name that has one of these is another thing: Virginia is not West Virginia.
 _DISTINGUISHING = {"north", "south", "east", "west", "central", "new", "non", "not", "no"}
-_SUFFIXES = {"name", "id", "code", "number", "no", "title", "description"}
+SUFFIXES = {"name", "id", "code", "number", "no", "title", "description"}
 
 
 class Value(NamedTuple):
@@ -62,7 +62,7 @@ def _terms(name: str, thing: Described, column: str | None) -> Iterable[tuple[in
     for rank, spelling in spellings:
         if words := name_words(spelling or ""):
             yield rank, words
-        if len(words) > 1 and words[-1] in _SUFFIXES and isinstance(thing, Dimension):
+        if len(words) > 1 and words[-1] in SUFFIXES and isinstance(thing, Dimension):
             yield rank + (1 if words[-1] == "name" else 4), words[:-1]
         telling = [word for word in words if root(word) not in english.EMPTY_IN_A_NAME]
         if telling and isinstance(thing, Metric):
@@ -136,7 +136,8 @@ class Vocabulary:
         """Words for what the whole source is about, which therefore narrow nothing: its name and its units."""
         units = " ".join(self.store.unit(name) or "" for name in self.metrics)
         energy = "power energy electricity" if re.search(r"\b[kMGT]?Wh?\b", units) else ""
-        return {root(word) for word in name_words(f"{self.source} {units} {energy}")} - english.MEASURES
+        in_name = set(map(root, name_words(self.source))).difference(*self.metric_terms.roots.values())
+        return (in_name | set(map(root, name_words(f"{units} {energy}")))) - english.MEASURES
 
     def _learn(self, dimension: str, stored: Iterable[str]) -> bool:
         learnt = False

@@ -1,7 +1,7 @@
 """Text as words, each with the forms under which it is looked up."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ _WORD = re.compile(
     r"([$€£¥₹]?\d+(?:[.,/:-]\d+)*[^\W_]*|[a-z]&[a-z]\b|[^\W_]+|[%&+])(?:['’](?:s|m|d|re|ve|ll)\b)?", re.IGNORECASE
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_JOINERS = {"and", "&", "+"}
+JOINERS = {"and", "&", "+"}
 _IRREGULAR = {
     "sold": "sale", "sell": "sale", "selling": "sale", "seller": "sale", "spent": "spend", "paid": "pay",
     "bought": "purchase", "buy": "purchase", "consumption": "consume", "usage": "use", "used": "use",
@@ -86,6 +86,6 @@ def root(word: str) -> str:
     return re.sub(r"(?<=..)([bdgmnpt])\1$", r"\1", _ENDINGS.sub("", _IRREGULAR.get(word, word)))
 
 
-def phrase_key(words: Iterable[str]) -> str:
+def phrase_key(words: Sequence[str]) -> str:
     """Equal for `Food & beverage` and `food and beverages`, or `e-wallet` and `Ewallet`."""
-    return "".join(singular(word) for word in words if word not in _JOINERS)
+    return "".join(singular(word) for word in [word for word in words if word not in JOINERS] or words)

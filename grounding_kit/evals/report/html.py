@@ -64,6 +64,7 @@ def _pieces(response: Response) -> Iterator[tuple[str, Claim | None]]:
 
 
 def _example(card: Scorecard) -> list[Result] | None:
-    """The first question with a figure for an answer on which the arms differ, whichever did better."""
-    differing = (row for row in card.rows if len({result.grade.outcome for result in row} - {"errors"}) > 1)
-    return next((row for row in differing if row[0].question.truth.readings), None)
+    """A question with a figure for an answer on which the arms differ, whichever did better; a wrong figure first."""
+    outcomes = [({result.grade.outcome for result in row} - {"errors"}, row) for row in card.rows]
+    differing = [(each, row) for each, row in outcomes if len(each) > 1 and row[0].question.truth.readings]
+    return min(differing, key=lambda pair: "wrong" not in pair[0])[1] if differing else None

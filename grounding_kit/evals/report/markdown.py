@@ -24,7 +24,8 @@ def markdown(card: Scorecard, checks: Sequence[Check]) -> str:
         for r in main
         if r.grade.outcome in ("wrong", "declined")
     ]
-    dropped = [[r.question.case.question, "".join(words.sentence_of(*found))] for r in main for found in r.dropped]
+    said = [(r.question.case.question, "".join(words.sentence_of(*found))) for r in main for found in r.dropped]
+    dropped = [list(row) for row in dict.fromkeys(said)]
     thresholds = [[check.name, "Passed" if check.passed else "Failed", check.detail] for check in checks]
     facts = [f"Model: {card.main.model}", *(f"Source: {source}" for source in words.sources(card))]
     blocks = [
