@@ -13,7 +13,7 @@ from grounding_kit.project.config import ProjectConfig
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/reference.py. Edit the code, then run it. -->"
-COMMANDS_OPENING = """With `--json`, standard output holds one JSON document, and everything else goes to standard error.
+COMMANDS_OPENING = """With `--json`, standard output holds one JSON document, and the rest goes to standard error.
 `grounding-kit --install-completion` sets up your shell.
 
 | Exit code | Meaning |
@@ -23,9 +23,9 @@ COMMANDS_OPENING = """With `--json`, standard output holds one JSON document, an
 | 2 | The command, the config or the data needs the correction that the message names |
 | 3 | A source or a model could not be reached |
 """
-CONFIG_OPENING = """Every setting of `grounding.yaml`, format version 1. An unknown one is an error. `${VAR}` is read from the
-environment or `.env` and kept secret; `${VAR:-default}` is for what is not a secret. An adapter's `options` are in
-[sources](sources.md) and [remote sources](remote-sources.md).
+CONFIG_OPENING = """Every setting of `grounding.yaml`, format version 1. An unknown one is an error.
+`${VAR}` is read from the environment or `.env` and kept secret; `${VAR:-default}` is for what is not a secret.
+An adapter's `options` are in [sources](sources.md) and [remote sources](remote-sources.md).
 """
 
 

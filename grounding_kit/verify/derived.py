@@ -70,7 +70,7 @@ def _outlasts_a_day(period: Period) -> bool:
 
 
 def _with_ends(subject: Subject) -> Subject:
-    """ "From January to March" compares its two ends."""
+    """A span such as "from January to March" compares its two ends."""
     ends = subject.periods[0].ends if len(subject.periods) == 1 else None
     if not ends or (subject.against and subject.against.periods):
         return subject

@@ -142,6 +142,11 @@ def test_other_right_readings_pass_the_audit(shop, question, call):
     assert ask(shop, call, RIGHT, question=question).stopped_drafts == []
 
 
+def test_year_to_date_answers_this_year(shop):
+    answer = ask(shop, query(period="ytd"), "EMEA revenue so far is $139,200.", question="EMEA revenue this year?")
+    assert answer.stopped_drafts == []
+
+
 def test_a_follow_up_may_rest_on_earlier_words_and_payloads(shop):
     replies = [query(), RIGHT, query(metric="units"), "EMEA sold 120 units, for revenue of $12,000."]
     agent = Agent(shop, model=scripted(*replies), today=TODAY)

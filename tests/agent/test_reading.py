@@ -1,4 +1,4 @@
-"""How questions become queries on the embedded model. A stand-in takes the first option, so this tests the narrowing."""
+"""How questions become queries on the embedded model. A stand-in takes the first option: this tests the narrowing."""
 
 import pytest
 from hypothesis import given, settings
@@ -88,6 +88,7 @@ def test_a_question_becomes_its_query(agent, question, metric, expected):
         ("orders over $500", "unsupported_filter"),
         ("EMEA versus Japan revenue", "unclear_question"),
         ("revenue in March 2031", "outside_data"),
+        ("What was our largest sale?", "unclear_question"),
         ("Hello", "unknown_metric"),
     ],
 )
@@ -138,7 +139,10 @@ def test_follow_ups_change_only_what_they_name(agent):
     assert agent.ask("what about profit?").calls[0].arguments == {"metric": "profit", **apac}
     why = agent.ask("why did it fall?").calls[0].arguments
     assert why == {"metric": "profit", **apac, "compare": "previous", "by": ["product"]}
-    assert agent.ask("What was revenue in 2025?").calls[0].arguments == {"metric": "revenue", "period": "2025"}
+    assert agent.ask("Is it true that revenue in 2025 was $1M?").calls[0].arguments == {
+        "metric": "revenue",
+        "period": "2025",
+    }
 
 
 def test_a_follow_up_does_not_reach_past_a_declined_question(agent):

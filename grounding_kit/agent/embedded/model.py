@@ -37,7 +37,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
 class EmbeddedModel(Model):
-    """Plans its calls in one step, and once more only if they all failed; then answers, unless code would do it better."""
+    """Plans its calls in one step, and once more if they all failed. Then it answers, unless code would do better."""
 
     def __init__(self, runtime: Runtime, turn: Turn, spec: AgentSpec) -> None:
         super().__init__()

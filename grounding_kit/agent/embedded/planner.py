@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from grounding_kit.agent.embedded.choices import Chooser
+from grounding_kit.agent.question.follow_ups import is_follow_up
 from grounding_kit.agent.question.leftovers import known_word, own_word
 from grounding_kit.agent.question.mentions import Gap, Kind, Sentence
-from grounding_kit.agent.question.reading import Reading, best_sentence, is_follow_up, read_question
+from grounding_kit.agent.question.reader import best_sentence, read_question
+from grounding_kit.agent.question.reading import Reading
 from grounding_kit.agent.turn import LOOKING_AROUND, METRIC_TOOL, Turn
 from grounding_kit.errors import DataError, SourceUnreachable
 from grounding_kit.metrics.query import MetricQuery

@@ -9,7 +9,7 @@ from grounding_kit.agent.question.filters import is_excluded
 from grounding_kit.agent.question.leftovers import plain_gap
 from grounding_kit.agent.question.matching import MAX_WORDS
 from grounding_kit.agent.question.mentions import Kind, Mention, Sentence
-from grounding_kit.agent.question.reading import best_sentence
+from grounding_kit.agent.question.reader import best_sentence
 from grounding_kit.agent.question.when import named_periods
 from grounding_kit.agent.question.words import split_words
 from grounding_kit.agent.turn import LOOKING_AROUND, METRIC_TOOL, Turn
@@ -110,7 +110,7 @@ def _honours(payload: Payload, mention: Mention) -> bool:
 
 
 def _is_relative_to_another(mention: Mention, periods: list[Mention]) -> bool:
-    """ "Against last year" or "the previous month" takes its meaning from the question's other period."""
+    """As "against last year" does, which takes its meaning from the question's other period."""
     assert mention.period is not None
     is_year = (mention.period.end - mention.period.start).days >= 363
     return mention.period.moment == "now" or (
@@ -124,7 +124,9 @@ def _covers(payload: Payload, mention: Mention) -> bool:
     spans = [payload.period, payload.comparison.period if payload.comparison else None]
     for span in filter(None, spans):
         starts = asked.start in (span.start, date.min)
-        ends = asked.end in (span.end, date.max) or (span is not payload.period and span.end < asked.end)
+        # "Year to date" answers "this year", and a baseline is cut to the days that have passed.
+        may_end_early = span is not payload.period or span.end.isoformat() >= (payload.as_of or "")[:10]
+        ends = asked.end in (span.end, date.max) or (may_end_early and span.end < asked.end)
         by_time = bool(set(getattr(payload, "by", [])) & {"day", "week", "month", "quarter", "year"})
         if (starts and ends) or (by_time and span.start <= asked.start and asked.end <= span.end):
             return True

@@ -78,8 +78,8 @@ _CUE_PHRASES = {
     + ", month on month, quarter on quarter, week on week, mom, qoq, wow, previous period, prior period, one before",
     Cue.NOT: """not, non, excluding, exclude, excl, ex, except, outside, without, besides, other than, apart from,
         aside from, ignoring, leaving out, leave out, minus, but, isn t, aren t, wasn t, weren t""",
-    Cue.IDIOM: """all, out the door, changed hands, change hands, at all, as a whole, across the board, in all, all told,
-        all in all, by the way, by any chance, for the record, off the top, any idea, a sense of, mind, kind of""",
+    Cue.IDIOM: """all, out the door, changed hands, change hands, at all, as a whole, across the board, in all,
+        all told, all in all, by the way, by any chance, for the record, off the top, any idea, a sense of, mind""",
     Cue.FUTURE: "will, going to, expect, expected, predict, projected",
     Cue.THRESHOLD: "above, below, under, exceed, exceeded, exceeding, at least, at most",
 }
@@ -92,10 +92,8 @@ GRAIN_ADJECTIVES = {
     "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year",
     "annual": "year", "annually": "year",
 }  # fmt: skip
-NUMBER_WORDS = {
-    word: count
-    for count, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)  # noqa: SIM905
-} | {"fifteen": 15, "twenty": 20}
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+NUMBER_WORDS = {word: count for count, word in enumerate(_COUNTING.split(), 1)} | {"fifteen": 15, "twenty": 20}
 
 DETERMINERS = _nouns("a an the our my your their its all any both those these")
 PREPOSITIONS = _nouns("in for from at to on of with by via through within among into inside using between")
@@ -121,7 +119,8 @@ INCIDENTAL = _roots(
     """tell told show shown give gave given get got gotten need want know knew see saw look looked looking find found
     check confirm remind pull fetch send sent report display provide calculate work help ask say said put name plot
     think thought heard wonder curious interested quick quickly question answer write writing prepare preparing prep
-    right correct true real actual exact whole entire full grand single different distinct unique separate various individual everything
+    right correct true real actual exact whole entire full grand single different distinct unique separate various
+    individual everything
     everywhere everyone anything away back altogether approximate rough ballpark final respective
     figure number data result performance perform stats statistics summary overview picture level thing stuff
     term size rundown detail info information chart table slide deck meeting review update note email board boss cfo ceo
@@ -129,7 +128,8 @@ INCIDENTAL = _roots(
     order transaction invoice payment receipt sale purchase item unit piece product goods line entry row record
     customer client buyer shopper person supplier vendor store shop
     method mode type kind category region area market location segment department division city state country
-    popular expensive valuable successful important period time basis wise calendar closing ending activity overall currently
+    popular expensive valuable successful important period time basis wise calendar closing ending activity overall
+    currently
     thousand million billion k usd eur gbp include including"""
 )
 # Harmless as verbs, but "shipping cost" and "spend on books" are narrower questions.

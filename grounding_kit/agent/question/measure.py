@@ -124,7 +124,7 @@ class Measures:
         return self._for_the_verb([name for name in names if name in best] or best or names)
 
     def _in_money_if_asked(self, names: list[str]) -> list[str]:
-        """ "What is the stock worth?" is not answered in units."""
+        """Units do not answer "What is the stock worth?"."""
         asks = any(each.says(Cue.HOW_MUCH) and each.plain not in ("how much", "amount") for each in self._sentence)
         if not asks or self._that(lambda it: it.counts, names) != names:
             return names

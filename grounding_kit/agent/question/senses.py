@@ -40,12 +40,12 @@ def settle(sentence: Sentence) -> None:
 
 
 def _is_verb_for_a_count(mention: Mention, vocabulary: Vocabulary) -> bool:
-    """ "How much did we invoice?" does not ask for the number of invoices."""
+    """As in "How much did we invoice?", which does not ask for the number of invoices."""
     return mention.previous.plain in ("we", "they") and all(vocabulary.traits[name].tally for name in mention.metrics)
 
 
 def _settle_losses(sentence: Sentence) -> None:
-    """ "Lost money" speaks of profit, but "lost orders" of something that the data does not have."""
+    """To have "lost money" is about profit, but "lost orders" are something that the data does not have."""
     profits = set(sentence.vocabulary.metric_terms.holding(english.PROFIT_NAMES))
     if not sentence.says(Cue.HOW_MANY) and all(profits & set(each.metrics) for each in sentence.all(Kind.METRIC)):
         for mention in sentence.all(Kind.UNKNOWN):

@@ -105,7 +105,8 @@ def _implied_groups(sentence: Sentence) -> list[list[str]]:
     # "Which of the drinks" and "our best seller" ask for an item.
     among = [value.dimension for each in sentence.all(Kind.VALUE) if is_cued(each) for value in each.values]
     terms, sizes = sentence.vocabulary.dimension_terms, sentence.vocabulary.sizes
-    if kinds is None and (set(among) & set(terms.holding(english.GOODS)) or sentence.uses(english.SELLING)):
+    sells = any(each.plain.startswith(("sell", "sold")) for each in sentence)
+    if kinds is None and (sells or set(among) & set(terms.holding(english.GOODS))):
         kinds = english.GOODS
     names = [name for name in terms.holding(kinds or ()) if all(sizes[name] > sizes[broader] for broader in among)]
     if kinds is english.GOODS:

@@ -73,7 +73,7 @@ def _compared(first: Mention, second: Mention) -> When:
 
 
 def _joined(mentions: list[Mention]) -> list[str]:
-    """ "January and February" may mean each or both, so periods that touch are also asked for as one."""
+    """Words such as "January and February" may mean each or both, so periods that touch are also joined."""
     spans = sorted(map(_dates, mentions), key=lambda span: span.start)
     touch = all((later.start - earlier.end).days == 1 for earlier, later in pairwise(spans))
     return [f"{spans[0].start}..{spans[-1].end}"] if touch else []
