@@ -95,7 +95,7 @@ def _wide_table(work: Path) -> Path:
     kinds = ["(hash(i, {0}) % 90000)::INT * 0.01 AS cost_{0}", "'Group ' || hash(i, {0}) % 12 AS group_{0}"]
     columns = ", ".join(kinds[number % 2].format(number) for number in range(499))
     select = f"SELECT DATE '2024-01-01' + (i % 700)::INT AS date, {columns} FROM range(10000) AS numbers(i)"
-    return made(work / "wide.csv", lambda path: duckdb.sql(select).write_csv(str(path)))
+    return made(work / "wide.csv", lambda path: duckdb.execute(f"COPY ({select}) TO '{path}'"))
 
 
 def _many_tables(work: Path) -> Path:

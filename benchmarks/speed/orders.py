@@ -66,13 +66,13 @@ class Orders:
 
     @cached_property
     def csv(self) -> Path:
-        return made(self.folder / "orders.csv", lambda path: duckdb.sql(self.select).write_csv(str(path)))
+        return made(self.folder / "orders.csv", lambda path: duckdb.execute(f"COPY ({self.select}) TO '{path}'"))
 
     @cached_property
     def workbook(self) -> Path:
         def make(path: Path) -> None:
-            book, rows = openpyxl.Workbook(), duckdb.sql(self.select)
-            for row in [rows.columns, *rows.fetchall()]:
+            book, rows = openpyxl.Workbook(), duckdb.execute(self.select)
+            for row in [[column[0] for column in rows.description], *rows.fetchall()]:
                 book.worksheets[0].append(row)
             book.save(path)
 
