@@ -73,7 +73,7 @@ class Orders:
         def make(path: Path) -> None:
             book, rows = openpyxl.Workbook(), duckdb.execute(self.select)
             for row in [[column[0] for column in rows.description], *rows.fetchall()]:
-                book.worksheets[0].append(row)
+                book.worksheets[0].append(list(row))
             book.save(path)
 
         return made(self.folder / "orders.xlsx", make)
