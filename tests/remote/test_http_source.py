@@ -180,7 +180,7 @@ def test_a_next_link_keeps_the_key_at_home_and_loses_it_away(api, load):
         {"daily": {"time": ["2026-01-01", "2026-01-02"], "amount": [1.5, 2]}},
         {"base": "EUR", "rates": {"2026-01-01": {"amount": 1.5, "count": 9}, "2026-01-02": {"amount": 2}}},
         '{"amount": 1.5}\n{"amount": 2}\n',
-        gzip.compress(b"name;amount\na;1,5\nb;2\n"),
+        gzip.compress(b"name;amount\na;1,5\nb;2\n", mtime=0),
     ],
 )
 def test_usual_shapes_are_read(api, load, body):

@@ -19,7 +19,7 @@ class Reading:
 
     @property
     def asks_for_several(self) -> bool:
-        return any(len(each) > 1 for each in [self.figures, self.when.periods, *self.filters.where.values()])
+        return len(self.figures) > 1 or any(len(each) > 1 for each in [self.when.periods, *self.filters.where.values()])
 
     def queries(self) -> list[MetricQuery]:
         """Once every choice has been narrowed to one."""
