@@ -143,10 +143,12 @@ class Agent:
 
     async def _answer_by_plan(self, turn: Turn) -> Answer | None:
         """A small model chooses a metric query well and retells its result badly, so code writes that answer."""
-        if not self.embedded or METRIC_TOOL not in self._toolbox.tools or self._output:
+        if not self.embedded or METRIC_TOOL not in self._toolbox.tools:
             return None
         plan = await self._planner.answer(turn, Chooser(self._runtime(), turn, self._temperature or 0.0))
-        return self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus) if plan else None
+        if plan is None or (self._output and any(payload.status == "ok" for payload in plan.payloads)):
+            return None
+        return self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus)
 
     async def _answer_by_loop(self, turn: Turn) -> Answer:
         from pydantic_ai.exceptions import ModelAPIError

@@ -23,10 +23,10 @@ def test_a_real_model_answers_from_the_data(shop):
 
 
 @pytest.mark.real_model
-def test_a_real_model_makes_a_well_formed_call_to_any_tool(shop):
-    answer = Agent(shop, "structured", model=SMALL, today=TODAY).ask(QUESTION)
-    assert answer.calls[0].arguments["metric"] in shop.config.metrics
-    assert answer.written_by == "code" or all(claim.supported for claim in answer.claims)
+def test_a_real_model_fills_an_output_model(shop):
+    output = Agent(shop, "structured", model=SMALL, today=TODAY).ask(QUESTION).output
+    assert output.revenue == 12000
+    assert 0 <= output.confidence <= 1
 
 
 @pytest.mark.real_model

@@ -19,12 +19,13 @@ from pydantic_ai import (
 )
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
+from pydantic_core import from_json
 
 from grounding_kit.agent.embedded.runtime import Completion, Message, Runtime
 from grounding_kit.agent.embedded.schemas import WRITTEN_BY_MODEL, calls_schema, output_schema
 from grounding_kit.agent.embedded.shortlist import shortlist
-from grounding_kit.agent.render import reads_well
-from grounding_kit.agent.turn import LeftToCode, Turn
+from grounding_kit.agent.render import reads_well, render
+from grounding_kit.agent.turn import LeftToCode, Turn, Withheld
 from grounding_kit.errors import GroundingError
 from grounding_kit.payload import Payload
 from grounding_kit.project.agents import AgentSpec
@@ -45,6 +46,8 @@ class EmbeddedModel(Model):
         self._runtime = runtime
         self._turn = turn
         self._plans = 0
+        self._planned = [call.payload for call in turn.calls]
+        """Of metric queries that were run before the loop."""
 
     @property
     def model_name(self) -> str:
@@ -74,7 +77,10 @@ class EmbeddedModel(Model):
             offered = [tool for tool in tools if tool.name in fitting]
             reply = self._runtime.fill(chat, temperature, CALL_TOKENS, calls_schema(offered, _questions(messages)))
             return self._respond(reply, list(_calls_in(reply)))
+        if tools and not self._turn.calls:
+            raise Withheld("it made no tool call")
         if outputs:
+            chat[-1]["content"] += "".join(f"\n{render(payload)[:RESULT_CHARACTERS]}" for payload in self._planned)
             chat[-1]["content"] += "\nAnswer as JSON."
             schema = output_schema(outputs[0].parameters_json_schema, self._turn.payloads)
             reply = self._runtime.fill(chat, temperature, OUTPUT_TOKENS, schema)
@@ -117,7 +123,8 @@ def _questions(messages: list[ModelMessage]) -> str:
 
 
 def _calls_in(reply: Completion) -> Iterator[ToolCallPart]:
-    calls = [] if reply.cut_off else json.loads(reply.text)
+    """Of a list that was cut off, the calls before the last are whole."""
+    calls = from_json(reply.text, allow_partial=True)[: -1 if reply.cut_off else None]
     for call in {json.dumps(call): call for call in calls}.values():
         [(name, arguments)] = call.items()
         yield ToolCallPart(name, arguments)

@@ -26,7 +26,10 @@ _UNSUPPORTED = {"pattern", "format", "description", "title", "default", "example
 
 def calls_schema(tools: Sequence[ToolDefinition], asked: str) -> Schema:
     """A list such as `[{"get_quote": {"ticker": "ACME"}}]`."""
-    calls = [_object({tool.name: _plain(_copied_from(asked, tool.parameters_json_schema))}) for tool in tools]
+    calls = [
+        _object({tool.name: _bounded(_plain(_copied_from(asked, tool.parameters_json_schema)), "", {})})
+        for tool in tools
+    ]
     return {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": MAX_CALLS_IN_PLAN}
 
 
@@ -36,6 +39,8 @@ def output_schema(schema: Schema, payloads: Sequence[Payload]) -> Schema:
     for payload in payloads:
         for kind, name, value in _leaves(payload.to_dict()):
             known[kind, name].append(value)
+            if name == "value" and payload.metric:
+                known[kind, payload.metric].append(value)
     return _bounded(_plain(schema), "", known)
 
 
@@ -71,10 +76,11 @@ def _bounded(schema: Schema, name: str, known: Known) -> Schema:
     values = list(dict.fromkeys(value for kind in kinds for value in known.get((str(kind), name), [])))
     if 0 < len(values) <= _MOST_VALUES:
         return {"enum": values}
-    if kinds >= {"number", "null"} and not any(kind == "number" for kind, _ in known):
+    if known and kinds >= {"number", "null"} and not any(kind == "number" for kind, _ in known):
         return {"type": "null"}
     limit = {
-        "string": {"maxLength": _LONGEST_TEXT},
+        "string": {} if name in WRITTEN_BY_MODEL else {"maxLength": _LONGEST_TEXT},
+        "number": {"multipleOf": 0.01},  # Or its digits may never end.
         "array": {"maxItems": max(_LONGEST_LIST, schema.get("minItems", 0))},
     }
     bounded = limit.get(str(schema.get("type")), {}) | schema
