@@ -30,7 +30,7 @@ def diligent(cases):
     def reply(messages, info):
         if results := [part.content for part in messages[-1].parts if isinstance(part, ToolReturnPart)]:
             told = [json.loads(result)["error"] if result.startswith("{") else result for result in results]
-            return ModelResponse([TextPart("\n".join(re.split(r" \w+=|\n", text)[0] for text in told))])
+            return ModelResponse([TextPart("\n".join(re.split(r" \w+=|\n\S+ lot of", text)[0] for text in told))])
         asked = messages[0].parts[-1].content
         case = by_question.get(asked) or by_question[asked.split()[1]]
         calls = [(call["tool"], call.get("arguments", {})) for call in case.get("calls", []) if "fields" in call]
