@@ -25,7 +25,7 @@ sources:
       shop_code: {column: shop}
       country: {column: country}
 metrics:
-  revenue: {agg: sum, column: amount, synonyms: [sales]}
+  revenue: {agg: sum, column: amount, synonyms: [sales, income]}
   units: {agg: sum, column: quantity}
   profit: {agg: sum, column: margin}
   orders: {agg: count}

@@ -56,7 +56,7 @@ class Measures:
         """With no metric named: those that fit the question's verb, and whether it counts or measures."""
         sentence = self._sentence
         if sentence.uses(english.LOSING) or _asks_whether_it_pays(sentence):
-            return self._terms.holding(english.PROFIT_NAMES) or self._refuse("profit or loss")
+            return self._vocabulary.profits or self._refuse("profit or loss")
         if noun := counted_noun(sentence):
             return self._for_the_verb(self._counting(noun))
         if sentence.says(Cue.AVERAGE, Cue.MEDIAN):

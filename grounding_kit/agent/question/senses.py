@@ -46,7 +46,7 @@ def _is_verb_for_a_count(mention: Mention, vocabulary: Vocabulary) -> bool:
 
 def _settle_losses(sentence: Sentence) -> None:
     """To have "lost money" is about profit, but "lost orders" are something that the data does not have."""
-    profits = set(sentence.vocabulary.metric_terms.holding(english.PROFIT_NAMES))
+    profits = set(sentence.vocabulary.profits)
     if not sentence.says(Cue.HOW_MANY) and all(profits & set(each.metrics) for each in sentence.all(Kind.METRIC)):
         for mention in sentence.all(Kind.UNKNOWN):
             mention.kind = Kind.FILLER if mention.roots <= english.LOSING else Kind.UNKNOWN

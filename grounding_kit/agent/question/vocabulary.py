@@ -113,6 +113,12 @@ class Vocabulary:
                 few.append(value)
         return few or ([] if few_only else many)
 
+    @cached_property
+    def profits(self) -> list[str]:
+        """`income` may be a word for revenue too, and then names no profit."""
+        named = self.metric_terms.holding(english.PROFIT_NAMES)
+        return [name for name in named if not self.metric_terms.plain_roots[name] & english.REVENUE_NAMES]
+
     def search(self, phrase: str) -> bool:
         """Whether a dimension too large to index holds values like this, which are now known."""
         large = [name for name, size in self.sizes.items() if size == INDEXED_VALUES]
