@@ -2,123 +2,93 @@
 # The questions and their SQL are model-written, with no sight of the agent's code or answers. See run.py for the form.
 version: 1
 tables:
-  - name: tickets
-    today: 2026-10-21
-    date_column: created
-    flags: ["--metric", "tickets=count_distinct(Ticket ID)", "--metric", "first_response_time=avg(First Response Minutes)", "--metric", "resolution_time=avg(Resolution Hours)", "--metric", "csat=avg(CSAT)"]
+  - name: orders
+    today: 2026-04-22
+    date_column: order_date
+    flags: ["--metric", "revenue=sum(Line Total)", "--metric", "units=sum(Qty)", "--metric", "orders=count_distinct(Order No)", "--metric", "refunds=sum(Refunded)"]
     questions:
-      - {ask: "How many tickets came in last week?", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE d BETWEEN '2026-10-12' AND '2026-10-18'"}
-      - {ask: "csat september", sql: "SELECT avg(csat) FROM t WHERE m = '2026-09'"}
-      - {ask: "urgent tickets in Q3", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE priority = 'Urgent' AND q = '2026-Q3'"}
-      - {ask: "How long did it take us to resolve bug reports last month, on average?", sql: "SELECT avg(resolution_hours) FROM t WHERE topic = 'Bug Report' AND m = '2026-09'"}
-      - {ask: "first response time on chat this year", sql: "SELECT avg(first_response_minutes) FROM t WHERE channel = 'Live Chat' AND y = 2026"}
-      - {ask: "I've got a review with Borrowmere tomorrow, how many tickets did they open in 2025?", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE account LIKE 'Borrowmere%' AND y = 2025"}
-      - {ask: "What was customer satisfaction for Tier 2 in Q2 2026?", sql: "SELECT avg(csat) FROM t WHERE queue = 'Tier 2' AND q = '2026-Q2'"}
-      - {ask: "high priority email tickets last year", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE priority = 'High' AND channel = 'Email' AND y = 2025"}
-      - {ask: "How many login tickets did we get in Spanish in H1 2026?", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE topic = 'Login Problems' AND _language = 'Spanish' AND q IN ('2026-Q1', '2026-Q2')"}
-      - {ask: "resoluton time for escalations, august 2026", sql: "SELECT avg(resolution_hours) FROM t WHERE queue = 'Escalations' AND m = '2026-08'"}
-      - {ask: "ticket volume so far this month", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE m = '2026-10'"}
-      - {ask: "How many feature requests have we ever had?", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE topic = 'Feature Request'"}
-      - {ask: "How quickly did we first respond to outages in 2025?", sql: "SELECT avg(first_response_minutes) FROM t WHERE topic = 'Outage' AND y = 2025"}
-      - {ask: "How many tickets were either high or urgent in September?", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE priority IN ('High', 'Urgent') AND m = '2026-09'"}
-      - {ask: "German and Japanese tickets together, last quarter", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE _language IN ('German', 'Japanese') AND q = '2026-Q3'"}
-      - {ask: "CSAT in 2025 if you ignore billing questions", sql: "SELECT avg(csat) FROM t WHERE topic <> 'Billing Question' AND y = 2025"}
-      - {ask: "tickets last month that weren't in English", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE _language <> 'English' AND m = '2026-09'"}
-      - {ask: "tickets by channel for Q3 2026", sql: "SELECT channel, count(DISTINCT ticket_id) FROM t WHERE q = '2026-Q3' GROUP BY 1 ORDER BY 1"}
-      - {ask: "What's the resolution time for each priority this year?", sql: "SELECT priority, avg(resolution_hours) FROM t WHERE y = 2026 GROUP BY 1 ORDER BY 1"}
-      - {ask: "Phone tickets in 2025, broken out by queue", sql: "SELECT queue, count(DISTINCT ticket_id) FROM t WHERE channel = 'Phone' AND y = 2025 GROUP BY 1 ORDER BY 1"}
-      - {ask: "Which five accounts raised the most tickets in 2025?", sql: "SELECT account, count(DISTINCT ticket_id) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY count(DISTINCT ticket_id) DESC) <= 5 ORDER BY 2"}
-      - {ask: "topic with the worst csat last quarter", sql: "SELECT topic, avg(csat) FROM t WHERE q = '2026-Q3' GROUP BY 1 QUALIFY rank() OVER (ORDER BY avg(csat)) <= 1 ORDER BY 2"}
-      - {ask: "Which channel had the slowest first response in 2025?", sql: "SELECT channel, avg(first_response_minutes) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY avg(first_response_minutes) DESC) <= 1 ORDER BY 2"}
-      - {ask: "tickets per month, June to September 2026", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE m BETWEEN '2026-06' AND '2026-09' GROUP BY m ORDER BY m"}
-      - {ask: "How did CSAT move through 2025, by quarter?", sql: "SELECT avg(csat) FROM t WHERE y = 2025 GROUP BY q ORDER BY q"}
-      - {ask: "busiest month for tickets in 2025", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE y = 2025 GROUP BY m ORDER BY 1 DESC LIMIT 1"}
-      - {ask: "September ticket count against August", sql: "SELECT count(DISTINCT ticket_id) FROM t WHERE m IN ('2026-09', '2026-08') GROUP BY m ORDER BY m"}
-      - {ask: "first response time Q3 2026 vs Q3 2025", sql: "SELECT avg(first_response_minutes) FROM t WHERE q IN ('2026-Q3', '2025-Q3') GROUP BY q ORDER BY q"}
-      - {ask: "In percent, how much did web form tickets change between Q1 2026 and Q2 2026?", sql: "SELECT 100 * (count(DISTINCT ticket_id) FILTER (q = '2026-Q2') / count(DISTINCT ticket_id) FILTER (q = '2026-Q1') - 1) FROM t WHERE channel = 'Web Form'"}
-      - {ask: "Compare Tier 1 and Tier 2 resolution times for last month", sql: "SELECT queue, avg(resolution_hours) FROM t WHERE queue IN ('Tier 1', 'Tier 2') AND m = '2026-09' GROUP BY 1 ORDER BY 1"}
-      - {ask: "How many tickets came through WhatsApp last month?", not_found: true}
-      - {ask: "What's our NPS this quarter?", not_found: true}
-      - {ask: "tickets in french in 2025", not_found: true}
-      - {ask: "How many tickets did we get in June 2024?", not_found: true}
-      - {ask: "cost per ticket last year", not_found: true}
-  - name: bookings
-    today: 2026-06-10
-    date_column: booking_date
+      - {ask: "revenue march", sql: "SELECT sum(line_total) FROM t WHERE m = '2026-03'"}
+      - {ask: "How many orders were placed yesterday?", sql: "SELECT count(DISTINCT order_no) FROM t WHERE d = '2026-04-21'"}
+      - {ask: "what did the shop turn over last week", sql: "SELECT sum(line_total) FROM t WHERE d BETWEEN '2026-04-13' AND '2026-04-19'"}
+      - {ask: "How many wool blankets did we shift in 2025?", sql: "SELECT sum(qty) FROM t WHERE product = 'Wool Blanket' AND y = 2025"}
+      - {ask: "How much did we refund last quarter?", sql: "SELECT sum(refunded) FROM t WHERE q = '2026-Q1'"}
+      - {ask: "Putting a slide together, could you get me garden revenue for Q2 2025?", sql: "SELECT sum(line_total) FROM t WHERE department = 'Garden' AND q = '2025-Q2'"}
+      - {ask: "orders shipped to Denmark this year", sql: "SELECT count(DISTINCT order_no) FROM t WHERE ship_country = 'Denmark' AND y = 2026"}
+      - {ask: "newsleter revenue feb 2026", sql: "SELECT sum(line_total) FROM t WHERE traffic_source = 'Newsletter' AND m = '2026-02'"}
+      - {ask: "How much money have skillets made us since we opened?", sql: "SELECT sum(line_total) FROM t WHERE product = 'Cast Iron Skillet'"}
+      - {ask: "units sold month to date", sql: "SELECT sum(qty) FROM t WHERE m = '2026-04'"}
+      - {ask: "click & collect orders in the second half of 2025", sql: "SELECT count(DISTINCT order_no) FROM t WHERE delivery_option = 'Click and Collect' AND q IN ('2025-Q3', '2025-Q4')"}
+      - {ask: "What did Irish shoppers spend on bedding last year?", sql: "SELECT sum(line_total) FROM t WHERE ship_country = 'Ireland' AND department = 'Bedding' AND y = 2025"}
+      - {ask: "mobile orders with express delivery, Q1", sql: "SELECT count(DISTINCT order_no) FROM t WHERE device = 'Mobile' AND delivery_option = 'Express' AND q = '2026-Q1'"}
+      - {ask: "UK kitchen refunds 2024", sql: "SELECT sum(refunded) FROM t WHERE ship_country = 'United Kingdom' AND department = 'Kitchen' AND y = 2024"}
+      - {ask: "how many desk lamps went to germany in 2025", sql: "SELECT sum(qty) FROM t WHERE product = 'Desk Lamp' AND ship_country = 'Germany' AND y = 2025"}
+      - {ask: "Combined sales for Belgium and Austria last quarter?", sql: "SELECT sum(line_total) FROM t WHERE ship_country IN ('Belgium', 'Austria') AND q = '2026-Q1'"}
+      - {ask: "How many orders came from either affiliates or paid social in March?", sql: "SELECT count(DISTINCT order_no) FROM t WHERE traffic_source IN ('Affiliate', 'Paid Social') AND m = '2026-03'"}
+      - {ask: "2025 revenue leaving out lighting", sql: "SELECT sum(line_total) FROM t WHERE department <> 'Lighting' AND y = 2025"}
+      - {ask: "last month's orders from anything other than desktop", sql: "SELECT count(DISTINCT order_no) FROM t WHERE device <> 'Desktop' AND m = '2026-03'"}
+      - {ask: "Split last quarter's revenue by department", sql: "SELECT department, sum(line_total) FROM t WHERE q = '2026-Q1' GROUP BY 1 ORDER BY 1"}
+      - {ask: "orders per device 2025", sql: "SELECT device, count(DISTINCT order_no) FROM t WHERE y = 2025 GROUP BY 1 ORDER BY 1"}
+      - {ask: "For bedding, how many units of each product did we sell in 2024?", sql: "SELECT product, sum(qty) FROM t WHERE department = 'Bedding' AND y = 2024 GROUP BY 1 ORDER BY 1"}
+      - {ask: "refunds by country last year pls", sql: "SELECT ship_country, sum(refunded) FROM t WHERE y = 2025 GROUP BY 1 ORDER BY 1"}
+      - {ask: "our 3 best selling products by units in 2025", sql: "SELECT product, sum(qty) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(qty) DESC) <= 3 ORDER BY 2"}
+      - {ask: "Which traffic source brought in the most revenue last month?", sql: "SELECT traffic_source, sum(line_total) FROM t WHERE m = '2026-03' GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(line_total) DESC) <= 1 ORDER BY 2"}
+      - {ask: "Which country placed the fewest orders in 2024?", sql: "SELECT ship_country, count(DISTINCT order_no) FROM t WHERE y = 2024 GROUP BY 1 QUALIFY rank() OVER (ORDER BY count(DISTINCT order_no)) <= 1 ORDER BY 2"}
+      - {ask: "what product had the highest refunds in Q4 2025", sql: "SELECT product, sum(refunded) FROM t WHERE q = '2025-Q4' GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(refunded) DESC) <= 1 ORDER BY 2"}
+      - {ask: "monthly revenue from October 2025 through March 2026", sql: "SELECT sum(line_total) FROM t WHERE m BETWEEN '2025-10' AND '2026-03' GROUP BY m ORDER BY m"}
+      - {ask: "Show me quarterly orders on tablets for 2025", sql: "SELECT count(DISTINCT order_no) FROM t WHERE device = 'Tablet' AND y = 2025 GROUP BY q ORDER BY q"}
+      - {ask: "What was our best month for revenue in 2024?", sql: "SELECT sum(line_total) FROM t WHERE y = 2024 GROUP BY m ORDER BY 1 DESC LIMIT 1"}
+      - {ask: "How did March revenue stack up against March last year?", sql: "SELECT sum(line_total) FROM t WHERE m IN ('2026-03', '2025-03') GROUP BY m ORDER BY m"}
+      - {ask: "units 2025 vs 2024", sql: "SELECT sum(qty) FROM t WHERE y IN (2024, 2025) GROUP BY y ORDER BY y"}
+      - {ask: "kitchen versus garden revenue in Q1 2026", sql: "SELECT department, sum(line_total) FROM t WHERE department IN ('Kitchen', 'Garden') AND q = '2026-Q1' GROUP BY 1 ORDER BY 1"}
+      - {ask: "By what percentage did orders change from Q4 2025 to Q1 2026?", sql: "SELECT 100 * (count(DISTINCT order_no) FILTER (q = '2026-Q1') / count(DISTINCT order_no) FILTER (q = '2025-Q4') - 1) FROM t WHERE y >= 2025"}
+      - {ask: "what was our conversion rate in march", not_found: true}
+      - {ask: "How many toasters did we sell last year?", not_found: true}
+      - {ask: "revenue from Portugal in Q1", not_found: true}
+      - {ask: "How many orders did we have in 2022?", not_found: true}
+      - {ask: "What profit did bedding make in 2025?", not_found: true}
+      - {ask: "orders by customer age group last quarter", not_found: true}
+  - name: donations
+    today: 2026-08-12
+    date_column: received_date
     flags: []
     questions:
-      - {ask: "room revenue in May", sql: "SELECT sum(room_revenue) FROM t WHERE m = '2026-05'"}
-      - {ask: "How many reservations did we get last week?", sql: "SELECT count(DISTINCT booking_id) FROM t WHERE d BETWEEN '2026-06-01' AND '2026-06-07'"}
-      - {ask: "How much did Solvenda earn in 2025?", sql: "SELECT sum(room_revenue) FROM t WHERE hotel LIKE 'Solvenda%' AND y = 2025"}
-      - {ask: "nights booked in Lisbon last quarter", sql: "SELECT sum(nights) FROM t WHERE city = 'Lisbon' AND q = '2026-Q1'"}
-      - {ask: "What's the average review score at the Lindenglanz this year?", sql: "SELECT avg(review_score) FROM t WHERE hotel = 'Lindenglanz Palace' AND y = 2026"}
-      - {ask: "How many guests from Japan did we have in 2024?", sql: "SELECT sum(guests) FROM t WHERE guest_country = 'Japan' AND y = 2024"}
-      - {ask: "junior suite revenue barcelona 2025", sql: "SELECT sum(room_revenue) FROM t WHERE room_type = 'Junior Suite' AND city = 'Barcelona' AND y = 2025"}
-      - {ask: "Sorry to bother you, but how many walk-ins booked in Q4 2025? Just the number of bookings.", sql: "SELECT count(DISTINCT booking_id) FROM t WHERE channel = 'Walk-in' AND q = '2025-Q4'"}
-      - {ask: "half board bookings in Prauge last year", sql: "SELECT count(DISTINCT booking_id) FROM t WHERE meal_plan = 'Half Board' AND city = 'Prague' AND y = 2025"}
-      - {ask: "revenue through our direct website, year to date", sql: "SELECT sum(room_revenue) FROM t WHERE channel = 'Direct Website' AND y = 2026"}
-      - {ask: "How did guests rate the family rooms in 2025?", sql: "SELECT avg(review_score) FROM t WHERE room_type = 'Family Room' AND y = 2025"}
-      - {ask: "Revenue from German guests in April 2026", sql: "SELECT sum(room_revenue) FROM t WHERE guest_country = 'Germany' AND m = '2026-04'"}
-      - {ask: "room nights from June 1 to August 31 2025", sql: "SELECT sum(nights) FROM t WHERE d BETWEEN '2025-06-01' AND '2025-08-31'"}
-      - {ask: "What did Vienna and Prague make between them last month?", sql: "SELECT sum(room_revenue) FROM t WHERE city IN ('Vienna', 'Prague') AND m = '2026-05'"}
-      - {ask: "2025 bookings where the guest was from Italy or France", sql: "SELECT count(DISTINCT booking_id) FROM t WHERE guest_country IN ('Italy', 'France') AND y = 2025"}
-      - {ask: "Q1 2026 revenue, online travel agencies excluded", sql: "SELECT sum(room_revenue) FROM t WHERE channel <> 'Online Travel Agency' AND q = '2026-Q1'"}
-      - {ask: "nights in 2025 for all room types besides standard double", sql: "SELECT sum(nights) FROM t WHERE room_type <> 'Standard Double' AND y = 2025"}
-      - {ask: "revenue per hotel last month", sql: "SELECT hotel, sum(room_revenue) FROM t WHERE m = '2026-05' GROUP BY 1 ORDER BY 1"}
-      - {ask: "What's the breakdown of 2025 bookings by meal plan?", sql: "SELECT meal_plan, count(DISTINCT booking_id) FROM t WHERE y = 2025 GROUP BY 1 ORDER BY 1"}
-      - {ask: "Azulmar nights by channel in 2024", sql: "SELECT channel, sum(nights) FROM t WHERE hotel LIKE 'Azulmar%' AND y = 2024 GROUP BY 1 ORDER BY 1"}
-      - {ask: "top 3 guest countries by revenue last year", sql: "SELECT guest_country, sum(room_revenue) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(room_revenue) DESC) <= 3 ORDER BY 2"}
-      - {ask: "Which hotel got the best reviews in 2025?", sql: "SELECT hotel, avg(review_score) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY avg(review_score) DESC) <= 1 ORDER BY 2"}
-      - {ask: "room type with the fewest bookings in Q1 2026?", sql: "SELECT room_type, count(DISTINCT booking_id) FROM t WHERE q = '2026-Q1' GROUP BY 1 QUALIFY rank() OVER (ORDER BY count(DISTINCT booking_id)) <= 1 ORDER BY 2"}
-      - {ask: "Plot out bookings for each month from Jan to May 2026", sql: "SELECT count(DISTINCT booking_id) FROM t WHERE m BETWEEN '2026-01' AND '2026-05' GROUP BY m ORDER BY m"}
-      - {ask: "Casa Telhavela revenue by quarter for 2025", sql: "SELECT sum(room_revenue) FROM t WHERE hotel = 'Casa Telhavela' AND y = 2025 GROUP BY q ORDER BY q"}
-      - {ask: "Which quarter of 2024 brought in the most revenue?", sql: "SELECT sum(room_revenue) FROM t WHERE y = 2024 GROUP BY q ORDER BY 1 DESC LIMIT 1"}
-      - {ask: "May revenue this year next to May last year", sql: "SELECT sum(room_revenue) FROM t WHERE m IN ('2026-05', '2025-05') GROUP BY m ORDER BY m"}
-      - {ask: "guests 2024 vs 2025", sql: "SELECT sum(guests) FROM t WHERE y IN (2024, 2025) GROUP BY y ORDER BY y"}
-      - {ask: "What was the % growth in corporate revenue in 2025 versus the year before?", sql: "SELECT 100 * (sum(room_revenue) FILTER (y = 2025) / sum(room_revenue) FILTER (y = 2024) - 1) FROM t WHERE channel = 'Corporate'"}
-      - {ask: "Lisbon against Barcelona on bookings, last quarter", sql: "SELECT city, count(DISTINCT booking_id) FROM t WHERE city IN ('Lisbon', 'Barcelona') AND q = '2026-Q1' GROUP BY 1 ORDER BY 1"}
-      - {ask: "What was occupancy in May?", not_found: true}
-      - {ask: "revenue for our Rome hotel last year", not_found: true}
-      - {ask: "How many cancellations did we have last month?", not_found: true}
-      - {ask: "bookings in March 2023", not_found: true}
-      - {ask: "How many nights did we sell in the penthouse in 2025?", not_found: true}
-  - name: shipments
-    today: 2026-11-17
-    date_column: ship_date
-    flags: ["--metric", "freight_cost=sum(Freight Cost (EUR))", "--metric", "shipments=count_distinct(Shipment Ref)", "--metric", "weight_kg=sum(Weight (kg))", "--metric", "pallets=sum(Pallets)", "--metric", "average_transit_days=avg(Transit Days)"]
-    questions:
-      - {ask: "What did we spend on freight in October?", sql: "SELECT sum(freight_cost_eur) FROM t WHERE m = '2026-10'"}
-      - {ask: "late shipments last quarter", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE delivery_status = 'Late' AND q = '2026-Q3'"}
-      - {ask: "How many pallets did we send to Norway in 2025?", sql: "SELECT sum(pallets) FROM t WHERE destination_country = 'Norway' AND y = 2025"}
-      - {ask: "How much have we paid Tidewrack this year?", sql: "SELECT sum(freight_cost_eur) FROM t WHERE carrier LIKE 'Tidewrack%' AND y = 2026"}
-      - {ask: "avg transit time ocean 2025", sql: "SELECT avg(transit_days) FROM t WHERE _mode = 'Ocean' AND y = 2025"}
-      - {ask: "How many kilos of frozen food did we move in Q2 2026?", sql: "SELECT sum(weight_kg) FROM t WHERE commodity = 'Frozen Food' AND q = '2026-Q2'"}
-      - {ask: "shipments from Hamburg to Turkey last year", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE origin = 'Hamburg' AND destination_country = 'Turkey' AND y = 2025"}
-      - {ask: "Can you check air freight cost out of Gdansk for H1 2026? Thanks", sql: "SELECT sum(freight_cost_eur) FROM t WHERE _mode = 'Air' AND origin = 'Gdańsk' AND q IN ('2026-Q1', '2026-Q2')"}
-      - {ask: "how many loads went out last week", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE d BETWEEN '2026-11-09' AND '2026-11-15'"}
-      - {ask: "frieght cost to Morroco in september", sql: "SELECT sum(freight_cost_eur) FROM t WHERE destination_country = 'Morocco' AND m = '2026-09'"}
-      - {ask: "How long did Haulbrook take in transit on average last quarter?", sql: "SELECT avg(transit_days) FROM t WHERE carrier = 'Haulbrook Transport' AND q = '2026-Q3'"}
-      - {ask: "electronics pallets since 1 August 2026", sql: "SELECT sum(pallets) FROM t WHERE commodity = 'Consumer Electronics' AND d >= '2026-08-01'"}
-      - {ask: "How many shipments arrived damaged in total?", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE delivery_status = 'Damaged'"}
-      - {ask: "Total weight shipped by road or rail in October 2026", sql: "SELECT sum(weight_kg) FROM t WHERE _mode IN ('Road', 'Rail') AND m = '2026-10'"}
-      - {ask: "What's the combined shipping cost to Greece and Egypt for 2025?", sql: "SELECT sum(freight_cost_eur) FROM t WHERE destination_country IN ('Greece', 'Egypt') AND y = 2025"}
-      - {ask: "freight cost last month minus anything sent by air", sql: "SELECT sum(freight_cost_eur) FROM t WHERE _mode <> 'Air' AND m = '2026-10'"}
-      - {ask: "How many shipments in 2025 were not on time?", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE delivery_status <> 'On Time' AND y = 2025"}
-      - {ask: "freight cost by mode, Q3", sql: "SELECT _mode, sum(freight_cost_eur) FROM t WHERE q = '2026-Q3' GROUP BY 1 ORDER BY 1"}
-      - {ask: "How many pallets left each origin last month?", sql: "SELECT origin, sum(pallets) FROM t WHERE m = '2026-10' GROUP BY 1 ORDER BY 1"}
-      - {ask: "Redmarl shipments by delivery status for 2025", sql: "SELECT delivery_status, count(DISTINCT shipment_ref) FROM t WHERE carrier = 'Redmarl Trucking' AND y = 2025 GROUP BY 1 ORDER BY 1"}
-      - {ask: "Rank our top 3 carriers on cost for this year", sql: "SELECT carrier, sum(freight_cost_eur) FROM t WHERE y = 2026 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(freight_cost_eur) DESC) <= 3 ORDER BY 2"}
-      - {ask: "Which carrier had the most late shipments in 2025?", sql: "SELECT carrier, count(DISTINCT shipment_ref) FROM t WHERE delivery_status = 'Late' AND y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY count(DISTINCT shipment_ref) DESC) <= 1 ORDER BY 2"}
-      - {ask: "two smallest destinations by weight last year", sql: "SELECT destination_country, sum(weight_kg) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(weight_kg)) <= 2 ORDER BY 2"}
-      - {ask: "Which mode was fastest in Q3 2026?", sql: "SELECT _mode, avg(transit_days) FROM t WHERE q = '2026-Q3' GROUP BY 1 QUALIFY rank() OVER (ORDER BY avg(transit_days)) <= 1 ORDER BY 2"}
-      - {ask: "shipments month on month, July through October 2026, just the counts", sql: "SELECT count(DISTINCT shipment_ref) FROM t WHERE m BETWEEN '2026-07' AND '2026-10' GROUP BY m ORDER BY m"}
-      - {ask: "textile freight costs for every quarter of 2025", sql: "SELECT sum(freight_cost_eur) FROM t WHERE commodity = 'Textiles' AND y = 2025 GROUP BY q ORDER BY q"}
-      - {ask: "Put October's freight cost next to September's", sql: "SELECT sum(freight_cost_eur) FROM t WHERE m IN ('2026-10', '2026-09') GROUP BY m ORDER BY m"}
-      - {ask: "pallets from Antwerp, Q3 2026 compared with Q3 2025", sql: "SELECT sum(pallets) FROM t WHERE origin = 'Antwerp' AND q IN ('2026-Q3', '2025-Q3') GROUP BY q ORDER BY q"}
-      - {ask: "How much did weight go up or down in Q3 2026 from Q2 2026, as a percentage?", sql: "SELECT 100 * (sum(weight_kg) FILTER (q = '2026-Q3') / sum(weight_kg) FILTER (q = '2026-Q2') - 1) FROM t"}
-      - {ask: "Aerovane vs Swiftlark freight cost 2025", sql: "SELECT carrier, sum(freight_cost_eur) FROM t WHERE carrier IN ('Aerovane Cargo', 'Swiftlark Express') AND y = 2025 GROUP BY 1 ORDER BY 1"}
-      - {ask: "How many shipments went to Argentina this year?", not_found: true}
-      - {ask: "What were our CO2 emissions last quarter?", not_found: true}
-      - {ask: "freight cost in February 2024", not_found: true}
-      - {ask: "customs duty paid on shipments to Turkey in 2025", not_found: true}
-      - {ask: "How many pallets did Stormgate Haulage carry last month?", not_found: true}
+      - {ask: "How much did we raise last month?", sql: "SELECT sum(amount_gbp) FROM t WHERE m = '2026-07'"}
+      - {ask: "number of donations last week", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE d BETWEEN '2026-08-03' AND '2026-08-09'"}
+      - {ask: "clean water total amount 2025", sql: "SELECT sum(amount_gbp) FROM t WHERE campaign = 'Clean Water' AND y = 2025"}
+      - {ask: "What did we pay in processing fees in Q2?", sql: "SELECT sum(processing_fee_gbp) FROM t WHERE q = '2026-Q2'"}
+      - {ask: "How much have foundations given so far this year?", sql: "SELECT sum(amount_gbp) FROM t WHERE donor_type = 'Foundation' AND y = 2026"}
+      - {ask: "The trustees are asking how much Scotland brought in during 2024, do you have that?", sql: "SELECT sum(amount_gbp) FROM t WHERE nation = 'Scotland' AND y = 2024"}
+      - {ask: "how many cheques did we recieve in 2025", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE payment_method = 'Cheque' AND y = 2025"}
+      - {ask: "amount raised in Glasgow, june", sql: "SELECT sum(amount_gbp) FROM t WHERE branch = 'Glasgow' AND m = '2026-06'"}
+      - {ask: "How much has tree planting raised altogether?", sql: "SELECT sum(amount_gbp) FROM t WHERE campaign = 'Tree Planting'"}
+      - {ask: "How many gifts came in between 1 March and 15 April 2026?", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE d BETWEEN '2026-03-01' AND '2026-04-15'"}
+      - {ask: "fees on credit cards last year", sql: "SELECT sum(processing_fee_gbp) FROM t WHERE payment_method = 'Credit Card' AND y = 2025"}
+      - {ask: "How much did companies donate to school meals in 2025?", sql: "SELECT sum(amount_gbp) FROM t WHERE donor_type = 'Company' AND campaign = 'School Meals' AND y = 2025"}
+      - {ask: "count of recurring donations in Wales last quarter", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE frequency = 'Recurring' AND nation = 'Wales' AND q = '2026-Q2'"}
+      - {ask: "norwich direct debit amount H1 2026", sql: "SELECT sum(amount_gbp) FROM t WHERE branch = 'Norwich' AND payment_method = 'Direct Debit' AND q IN ('2026-Q1', '2026-Q2')"}
+      - {ask: "What did one off gifts to emergancy relief add up to in 2024?", sql: "SELECT sum(amount_gbp) FROM t WHERE frequency = 'One-off' AND campaign = 'Emergency Relief' AND y = 2024"}
+      - {ask: "How much did Cardiff and Leeds collect in total in July?", sql: "SELECT sum(amount_gbp) FROM t WHERE branch IN ('Cardiff', 'Leeds') AND m = '2026-07'"}
+      - {ask: "how many donations were by bank transfer or cheque this year", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE payment_method IN ('Bank Transfer', 'Cheque') AND y = 2026"}
+      - {ask: "Money raised in 2025, not counting individuals", sql: "SELECT sum(amount_gbp) FROM t WHERE donor_type <> 'Individual' AND y = 2025"}
+      - {ask: "Q2 2026 amount everywhere except England", sql: "SELECT sum(amount_gbp) FROM t WHERE nation <> 'England' AND q = '2026-Q2'"}
+      - {ask: "How much did each campaign raise last year?", sql: "SELECT campaign, sum(amount_gbp) FROM t WHERE y = 2025 GROUP BY 1 ORDER BY 1"}
+      - {ask: "donation count by donor type, July 2026", sql: "SELECT donor_type, count(DISTINCT donation_id) FROM t WHERE m = '2026-07' GROUP BY 1 ORDER BY 1"}
+      - {ask: "fees per payment method ytd", sql: "SELECT payment_method, sum(processing_fee_gbp) FROM t WHERE y = 2026 GROUP BY 1 ORDER BY 1"}
+      - {ask: "Give me the 2025 Warm Homes amount nation by nation", sql: "SELECT nation, sum(amount_gbp) FROM t WHERE campaign = 'Warm Homes' AND y = 2025 GROUP BY 1 ORDER BY 1"}
+      - {ask: "top three branches by amount raised in 2025", sql: "SELECT branch, sum(amount_gbp) FROM t WHERE y = 2025 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(amount_gbp) DESC) <= 3 ORDER BY 2"}
+      - {ask: "Which appeal raised the least last quarter?", sql: "SELECT campaign, sum(amount_gbp) FROM t WHERE q = '2026-Q2' GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(amount_gbp)) <= 1 ORDER BY 2"}
+      - {ask: "which payment method cost us most in fees in 2024", sql: "SELECT payment_method, sum(processing_fee_gbp) FROM t WHERE y = 2024 GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(processing_fee_gbp) DESC) <= 1 ORDER BY 2"}
+      - {ask: "Which branch got the largest number of donations this year?", sql: "SELECT branch, count(DISTINCT donation_id) FROM t WHERE y = 2026 GROUP BY 1 QUALIFY rank() OVER (ORDER BY count(DISTINCT donation_id) DESC) <= 1 ORDER BY 2"}
+      - {ask: "amount raised each month in Q2 2026", sql: "SELECT sum(amount_gbp) FROM t WHERE q = '2026-Q2' GROUP BY m ORDER BY m"}
+      - {ask: "How many donations did Plymouth get in each quarter of 2025?", sql: "SELECT count(DISTINCT donation_id) FROM t WHERE branch = 'Plymouth' AND y = 2025 GROUP BY q ORDER BY q"}
+      - {ask: "In which quarter of 2025 did we raise the most?", sql: "SELECT sum(amount_gbp) FROM t WHERE y = 2025 GROUP BY q ORDER BY 1 DESC LIMIT 1"}
+      - {ask: "Did we raise more in July than in June?", sql: "SELECT sum(amount_gbp) FROM t WHERE m IN ('2026-06', '2026-07') GROUP BY m ORDER BY m"}
+      - {ask: "processing fees, Q2 2026 compared with Q2 2025", sql: "SELECT sum(processing_fee_gbp) FROM t WHERE q IN ('2026-Q2', '2025-Q2') GROUP BY q ORDER BY q"}
+      - {ask: "Aberdeen vs Swansea, amount raised last year", sql: "SELECT branch, sum(amount_gbp) FROM t WHERE branch IN ('Aberdeen', 'Swansea') AND y = 2025 GROUP BY 1 ORDER BY 1"}
+      - {ask: "What was the percent change in the amount raised from 2024 to 2025?", sql: "SELECT 100 * (sum(amount_gbp) FILTER (y = 2025) / sum(amount_gbp) FILTER (y = 2024) - 1) FROM t WHERE y <= 2025"}
+      - {ask: "How many volunteers did we have in July?", not_found: true}
+      - {ask: "amount raised in Belfast last year", not_found: true}
+      - {ask: "how much came in via paypal in Q2", not_found: true}
+      - {ask: "What did we raise in November 2023?", not_found: true}
+      - {ask: "How much gift aid did we claim in 2025?", not_found: true}
+      - {ask: "How much did the Animal Rescue campaign raise this year?", not_found: true}

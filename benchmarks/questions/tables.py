@@ -1,4 +1,4 @@
-"""Eight seeded, synthetic tables for the question benchmark. Every company and every figure is invented."""
+"""Ten seeded, synthetic tables for the question benchmark. Every company and every figure is invented."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -247,8 +247,55 @@ def shipments(draw: Draw) -> Iterator[Row]:
         }
 
 
+def orders(draw: Draw) -> Iterator[Row]:
+    ranges = {
+        "Kitchen": "Cast Iron Skillet, Chef Knife, Pour-Over Kettle",
+        "Bedding": "Linen Duvet Cover, Wool Blanket, Feather Pillow",
+        "Garden": "Watering Can, Pruning Shears, Bird Feeder",
+        "Lighting": "Desk Lamp, Paper Lantern",
+    }
+    for number, day in enumerate(draw.days("2024-01-01", "2026-04-21", 3000)):
+        order: Row = {
+            "Order No": f"W{400000 + number}",
+            "Order Date": day,
+            "Ship Country": draw.one("United Kingdom, Ireland, Germany, Denmark, Belgium, Austria"),
+            "Traffic Source": draw.one("Organic Search, Paid Social, Newsletter, Affiliate"),
+            "Device": draw.one("Mobile, Desktop, Tablet"),
+            "Delivery Option": draw.one("Standard, Express, Click and Collect"),
+        }
+        for _ in range(draw.randint(1, 3)):
+            (department, item), quantity = draw.child(ranges), draw.randint(1, 4)
+            total = draw.amount(32 * quantity)
+            yield order | {
+                "Department": department,
+                "Product": item,
+                "Qty": quantity,
+                "Line Total": total,
+                "Refunded": total if draw.random() < 0.12 else 0.0,
+            }
+
+
+def donations(draw: Draw) -> Iterator[Row]:
+    places = {"England": "Leeds, Norwich, Plymouth", "Scotland": "Glasgow, Aberdeen", "Wales": "Cardiff, Swansea"}
+    for number, day in enumerate(draw.days("2024-01-01", "2026-08-11", 5000)):
+        nation, branch = draw.child(places)
+        yield {
+            "donation_id": f"D{800000 + number}",
+            "received_date": day,
+            "campaign": draw.one("Clean Water, School Meals, Emergency Relief, Warm Homes, Tree Planting"),
+            "donor_type": draw.one("Individual, Company, Foundation, Community Group"),
+            "payment_method": draw.one("Direct Debit, Credit Card, Bank Transfer, Cheque"),
+            "frequency": draw.one("One-off, Recurring"),
+            "nation": nation,
+            "branch": branch,
+            "amount_gbp": draw.amount(120),
+            "processing_fee_gbp": draw.amount(2.5),
+        }
+
+
 TABLES: dict[str, Callable[[Draw], Iterator[Row]]] = {
-    table.__name__: table for table in (invoices, tills, purchases, cloud, stock, tickets, bookings, shipments)
+    table.__name__: table
+    for table in (invoices, tills, purchases, cloud, stock, tickets, bookings, shipments, orders, donations)
 }
 
 
