@@ -59,6 +59,13 @@ def agent(shop, model):
         ("How did sales change from March to May 2025?", "revenue", {"period": "May 2025", "compare": "March 2025"}),
         ("November revenue against last year", "revenue", {"period": "November", "compare": "year ago"}),
         ("Did revenue grow in October?", "revenue", {"period": "October", "compare": "previous"}),
+        (
+            "May revenue this year next to May last year",
+            "revenue",
+            {"period": "May this year", "compare": "May last year"},
+        ),
+        ("2025 revenue, EMEA excluded", "revenue", {"period": "2025", "where_not": EMEA}),
+        ("transactions last month", "orders", {"period": "last month"}),
         ("In 2025, what was profit in June?", "profit", {"period": "June 2025"}),
         ("I have a call tomorrow. What was revenue in May?", "revenue", {"period": "May"}),
         ("Revenue in May was $2.4M, right?", "revenue", {"period": "May"}),
@@ -89,6 +96,9 @@ def test_a_question_becomes_its_query(agent, question, metric, expected):
         ("EMEA versus Japan revenue", "unclear_question"),
         ("revenue in March 2031", "outside_data"),
         ("What was our largest sale?", "unclear_question"),
+        ("What was our rating in May?", "unknown_metric"),
+        ("How long did orders take?", "unknown_metric"),
+        ("cost per order", "unknown_metric"),
         ("Hello", "unknown_metric"),
     ],
 )
@@ -102,7 +112,7 @@ def test_what_the_data_lacks_is_never_swapped_for_what_it_has(agent, question, r
 def test_the_askers_own_word_counts_only_where_the_model_names_a_metric_for_it(agent):
     answer = agent.ask("What were the proceeds in May?")
     assert answer.evidence[0].metric == "revenue"
-    assert "read 'proceeds' as 'revenue'" in answer.footer
+    assert "read 'proceeds' as 'income'" in answer.footer
     assert agent.ask("What was our haul in May?").evidence[0].reason == "unknown_metric"
 
 

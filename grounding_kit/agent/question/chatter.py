@@ -6,7 +6,7 @@ from grounding_kit.agent.question.mentions import Mention
 
 _NARROWING = ("only", "just", "mean", "specifically", "focus", "filter", "limit", "restrict", "keep", "include")
 _TURNS_TO_ASK = ("need", "want", "wondered", "wondering", "could", "can", "so")
-_SPEAKS_OF_THE_ASKER = ("i", "my", "need", "it", "this", "asking", "asked", "wants", "thanks")
+_SPEAKS_OF_THE_ASKER = ("i", "my", "need", "it", "this", "asking", "asked", "wants", "thanks", "sorry")
 
 
 def without_chatter(mentions: list[Mention]) -> list[Mention]:

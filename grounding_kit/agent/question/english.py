@@ -16,6 +16,7 @@ def _roots(text: str) -> frozenset[str]:
 class Cue(Enum):
     HOW_MANY = auto()
     HOW_MUCH = auto()
+    HOW_LONG = auto()
     AVERAGE = auto()
     MEDIAN = auto()
     TOTAL = auto()
@@ -44,6 +45,7 @@ _UNITS = ("period", "day", "week", "month", "quarter")
 _CUE_PHRASES = {
     Cue.HOW_MANY: "how many, number of, no of, count of, count, how often, #",
     Cue.HOW_MUCH: "how much, amount, value, worth, money, dollar, euro, pound",
+    Cue.HOW_LONG: "how long, how quickly, how fast, how soon",
     Cue.AVERAGE: "average, avg, mean, typical, typically, averaged",
     Cue.MEDIAN: "median",
     Cue.TOTAL: "total, sum, combined, together, altogether, totalled, totaled, add up, added up, aggregate",
@@ -51,7 +53,7 @@ _CUE_PHRASES = {
     Cue.HIGHEST: """top, most, best, highest, largest, biggest, greatest, leading, lead, led, peak, peaked, busiest,
         strongest, max, maximum, main, number one, topped, fastest, priciest, heaviest, longest""",
     Cue.LOWEST: """bottom, least, worst, lowest, smallest, fewest, weakest, quietest, slowest, min, minimum, poorest,
-        cheapest, shortest, lagged, lagging""",
+        cheapest, shortest, quickest, lagged, lagging""",
     Cue.EACH: """by, per, each, every, across, wise, breakdown, break, broken, split, grouped, group by, rank, ranked,
         ranking, distribution, distributed, mix, list""",
     Cue.WHICH: "which, what, name the",
@@ -77,7 +79,8 @@ _CUE_PHRASES = {
     Cue.PREVIOUS: ", ".join(f"{unit} before, {unit} earlier, preceding {unit}, {unit} over {unit}" for unit in _UNITS)
     + ", month on month, quarter on quarter, week on week, mom, qoq, wow, previous period, prior period, one before",
     Cue.NOT: """not, non, excluding, exclude, excl, ex, except, outside, without, besides, other than, apart from,
-        aside from, ignoring, leaving out, leave out, minus, but, isn t, aren t, wasn t, weren t""",
+        aside from, ignoring, ignore, disregard, omit, omitting, excluded, left out,
+         leaving out, leave out, minus, but, isn t, aren t, wasn t, weren t""",
     Cue.IDIOM: """all, out the door, changed hands, change hands, at all, as a whole, across the board, in all,
         all told, all in all, by the way, by any chance, for the record, off the top, any idea, a sense of, mind""",
     Cue.FUTURE: "will, going to, expect, expected, predict, projected",
@@ -126,7 +129,7 @@ INCIDENTAL = _roots(
     term size rundown detail info information chart table slide deck meeting review update note email board boss cfo ceo
     colleague company business firm organisation organization side wide
     order transaction invoice payment receipt sale purchase item unit piece product goods line entry row record
-    customer client buyer shopper person supplier vendor store shop
+    customer client buyer shopper guest user passenger patient person supplier vendor store shop
     method mode type kind category region area market location segment department division city state country
     popular expensive valuable successful important period time basis wise calendar closing ending activity overall
     currently
@@ -138,7 +141,8 @@ VERBS = _roots(
     ran sell buy spend pay cost bill charge collect receive book log register place process handle serve ship move
     achieve reach hit stand stood land post turn rake rack ring rang contribute account represent use consume incur hold
     held keep kept carry leave left remain sit sat fare manage count pass cross occur happen raise issue score rate
-    employ clock total amount finish measure burn blow blew fork shell bank shift dispatch invoice"""
+    employ clock total amount finish measure burn blow blew fork shell bank shift dispatch invoice
+    arrive"""
 )
 # Asked for by one of these, a project that has no such metric says so.
 MEASURES = _roots(
@@ -153,6 +157,9 @@ DISTINCT = _nouns("different distinct unique separate individual")
 AVERAGES = _roots("average avg mean")
 EMPTY_IN_A_NAME = _roots("total number average amount time period") | _roots("usd eur gbp pct percent days hours kg")
 STATES = _roots("hold held keep kept carry leave left remain sit sat stand stood end finish total amount measure")
+DURATIONS = _roots("time days hours minutes seconds duration delay latency wait")
+STARTING = _roots("open create submit file")
+HEADS = _roots("volume traffic")
 RATES = _roots("rate ratio")
 GENERIC_MEASURES = MONEY | _roots("sales job employment headcount usage consumption generation volume quantity")
 THINGS = _roots("thing item unit piece product goods")
@@ -169,7 +176,8 @@ COST_NAMES = _roots("spend cost expense expenditure payment")
 PROFIT_NAMES = _roots("profit earnings income")
 
 GOODS = _roots("product category item sku model brand goods article genre commodity")
-PEOPLE = _roots("customer client supplier vendor merchant payee rep salesperson employee owner agent manager artist")
+PATRONS = _roots("customer client guest user passenger patient buyer shopper")
+PEOPLE = PATRONS | _roots(" supplier vendor merchant payee rep salesperson employee owner agent manager artist")
 ANY_PLACE = _roots("market location area place")
 PLACES = _roots("region country state city store branch location site warehouse market territory")
 KINDS = _roots("type kind method mode segment department division area team person")

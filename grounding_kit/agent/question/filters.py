@@ -38,12 +38,18 @@ def read_filters(sentence: Sentence) -> Filters:
 
 def is_excluded(mention: Mention) -> bool:
     """Whether a word such as "except" leads up to it, directly or through a list."""
+    if mention.next.plain in ("excluded", "left out"):
+        return True
     before, steps = mention.previous, 0
-    while before.kind in _NEGATION_CARRIES_OVER and steps < 4:
+    while (before.kind in _NEGATION_CARRIES_OVER or before.plain == "by") and steps < 4:
         if before.kind is Kind.VALUE:
             return is_excluded(before) and mention.joined_to is not None
         before, steps = before.previous, steps + 1
-    return before.says(Cue.NOT) and (before.plain != "but" or before.previous.plain != "not")
+    return (
+        before.says(Cue.NOT)
+        and before.plain not in ("excluded", "left out")
+        and (before.plain != "but" or before.previous.plain != "not")
+    )
 
 
 def _part_of_whole(share: Mention, values: list[Mention]) -> Mention:

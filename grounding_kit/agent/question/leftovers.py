@@ -2,6 +2,7 @@
 
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.english import Cue
+from grounding_kit.agent.question.filters import is_excluded
 from grounding_kit.agent.question.measure import counted_noun, no_such_metric
 from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
 from grounding_kit.agent.question.shape import is_cued, no_such_dimension
@@ -29,7 +30,7 @@ def check_leftovers(sentence: Sentence) -> None:
     for mention in sentence.all(Kind.FILLER):
         if mention.roots <= _GROUP_NOUNS and not mention.plain.startswith("sell") and _wants_a_split(mention):
             raise no_such_dimension(mention.text, sentence)
-    if (negation := sentence.first(Cue.NOT)) and negation.plain != "but" and not _negates_something(negation):
+    if (negation := sentence.first(Cue.NOT)) and negation.plain != "but" and not _negates_something(negation, sentence):
         raise Gap("unclear_question", f"cannot tell what {negation.text!r} leaves out. Name a value to exclude.")
 
 
@@ -143,9 +144,6 @@ def _wants_a_split(mention: Mention) -> bool:
     return is_cued(mention) and not names_the_agent and before.plain not in ("across", "most", "fewest")
 
 
-def _negates_something(negation: Mention) -> bool:
-    after = negation.next
-    while after.kind in (Kind.FILLER, Kind.DIMENSION):
-        after = after.next
+def _negates_something(negation: Mention, sentence: Sentence) -> bool:
     is_aside = negation.previous.plain in ("if", "or")
-    return is_aside or after.kind is Kind.VALUE
+    return is_aside or any(map(is_excluded, sentence.all(Kind.VALUE)))

@@ -30,6 +30,23 @@ def counted_noun(sentence: Sentence) -> Mention | None:
     return noun
 
 
+def asks_how_long(sentence: Sentence) -> bool:
+    is_about_speed = any(each.plain in ("fastest", "slowest", "quickest") for each in sentence)
+    return sentence.says(Cue.HOW_LONG) or (
+        is_about_speed and not sentence.says(Cue.CHANGE) and not sentence.uses(english.SELLING)
+    )
+
+
+def _events_asked_for(sentence: Sentence) -> Mention | None:
+    """`payments` in "payments last month", which asks for their number though it does not say so."""
+    if sentence.says(Cue.HOW_MUCH, Cue.AVERAGE, Cue.MEDIAN, Cue.TOTAL):
+        return None
+    nouns = [
+        each for each in sentence.all(Kind.FILLER) if each.roots & (english.EVENTS - english.SELLING - english.SPENDING)
+    ]
+    return next((each for each in nouns if each.is_subject and each.words[-1].plain.endswith("s")), None)
+
+
 class Measures:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
@@ -47,6 +64,9 @@ class Measures:
                 figures[-1].append(mention)
             else:
                 figures.append([mention])
+        for mention in self._sentence.all(Kind.METRIC):
+            if mention.previous.plain == "per":
+                self._refuse(f"a figure per {mention.text}")
         if len(figures) == 1:
             names = self._in_money_if_asked(self._more_exactly(_one_figure(figures[0]), figures[0]))
             return [self._aggregated(names, self._sentence.all(Kind.CUE), figures[0][0])]
@@ -57,7 +77,11 @@ class Measures:
         sentence = self._sentence
         if sentence.uses(english.LOSING) or _asks_whether_it_pays(sentence):
             return self._vocabulary.profits or self._refuse("profit or loss")
-        if noun := counted_noun(sentence):
+        if asks_how_long(sentence):
+            durations = self._that(lambda it: it.duration)
+            typical = self._that(lambda it: it.average, durations) or durations
+            return self._most_echoed(typical) or typical or self._refuse("how long that took")
+        if noun := counted_noun(sentence) or _events_asked_for(sentence):
             return self._for_the_verb(self._counting(noun))
         if sentence.says(Cue.AVERAGE, Cue.MEDIAN):
             averages = self._aggregated(self._all, sentence.all(Kind.CUE), None)
@@ -110,6 +134,8 @@ class Measures:
     def _is_named_in_passing(self, mention: Mention) -> bool:
         """`orders` in "How much did we make on orders?", and `sales` in "How many sales?" where sales are money."""
         sentence, names = self._sentence, mention.metrics
+        if sentence.says(Cue.HOW_LONG):
+            return not self._that(lambda it: it.duration, names)
         if mention is counted_noun(sentence):
             return self._that(lambda it: it.in_currency, names) == names
         if sentence.says(Cue.CHANGE, Cue.VERSUS, Cue.HOW_MANY):
@@ -126,6 +152,7 @@ class Measures:
     def _in_money_if_asked(self, names: list[str]) -> list[str]:
         """Units do not answer "What is the stock worth?"."""
         asks = any(each.says(Cue.HOW_MUCH) and each.plain not in ("how much", "amount") for each in self._sentence)
+        asks = asks or any(each.plain == "cost" for each in self._sentence.all(Kind.FILLER))
         if not asks or self._that(lambda it: it.counts, names) != names:
             return names
         amounts = self._that(lambda it: it.adds_up and not it.counts)
@@ -218,7 +245,7 @@ def _one_figure(mentions: list[Mention]) -> list[str]:
     if shared := [name for name in mentions[0].metrics if all(name in other.metrics for other in mentions)]:
         return shared
     for mention in mentions[1:]:
-        related = mention.previous in mentions or mention.introduction.plain in _OF
+        related = mention.previous in mentions or mention.roots <= english.PATRONS or mention.introduction.plain in _OF
         if not (related or mention.roots & (english.SPENDING | english.SELLING)):
             names = listed([repr(each.text) for each in mentions])
             raise Gap("unclear_question", f"the question ties {names} together, which one query cannot. Ask for each.")

@@ -81,6 +81,13 @@ class Mention:
         return before
 
     @property
+    def is_subject(self) -> bool:
+        """Whether it opens the question, or is what "What was" or "our" leads up to."""
+        before = self.introduction
+        is_asked = before.plain in ("is", "was", "are", "were") and before.previous.plain == "what"
+        return before.kind is Kind.EDGE or is_asked or self.previous.plain == "our"
+
+    @property
     def joined_to(self) -> "Mention | None":
         """The item before this one in a list such as `A, B and C` or `A versus B`."""
         link = self.introduction

@@ -18,6 +18,9 @@ from grounding_kit.agent.question.words import split_words
 from grounding_kit.errors import QueryError
 from grounding_kit.metrics.store import MetricStore
 
+_LONGEST = {"day": 1, "week": 7, "month": 35, "quarter": 98}
+"""In days."""
+
 
 def best_sentence(question: str, store: MetricStore, today: date, source: str | None = None) -> Sentence:
     """The question in the words of the source that explains most of it."""
@@ -60,6 +63,12 @@ def _require_a_subject(sentence: Sentence) -> None:
 def _add_what_change_implies(reading: Reading, sentence: Sentence) -> None:
     """A trend is a series, growth is against the period before, and "why" asks which groups moved."""
     when, shape = reading.when, reading.shape
+    # "Month on month" over several months is a series.
+    step = sentence.first(Cue.PREVIOUS)
+    grain = step.words[0].plain if step and step.words[0].plain == step.words[-1].plain else ""
+    spans = [each.period.end - each.period.start for each in sentence.all(Kind.PERIOD) if each.period]
+    if grain in _LONGEST and not shape.groups and any(span.days > _LONGEST[grain] for span in spans):
+        shape.groups = [[grain]]
     has_no_rival = not (reading.asks_for_several or shape.groups)
     changes = sentence.says(Cue.CHANGE, Cue.WHY) or (sentence.says(Cue.VERSUS) and has_no_rival)
     by_time = any(options[0] in english.GRAINS for options in shape.groups)

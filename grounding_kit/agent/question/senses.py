@@ -24,19 +24,36 @@ def settle(sentence: Sentence) -> None:
     named = [mention for mention in sentence if mention.metrics and not _names_a_group(mention)]
     named = [mention for mention in named if not _is_verb_for_a_count(mention, vocabulary)]
     named = [mention for mention in named if mention.previous.plain not in ("we", "they")] or named
+    # "Revenue from German guests" and "How did guests rate it?" do not ask for the number of guests.
+    named = [mention for mention in named if not _is_who_did_it(mention, len(named))]
     certain = [mention for mention in named if _is_certainly_the_metric(mention)]
     likely = certain or [mention for mention in named if mention.kind is not Kind.CUE] or named
     for mention in named:
         if mention in likely or mention.joined_to in likely or any(other.joined_to is mention for other in likely):
             mention.kind = Kind.METRIC
     for mention in sentence.all(Kind.UNKNOWN):
-        if mention.metrics:  # A metric's name used as a verb, as in "the customers we invoiced".
+        starts_it = mention.previous.plain in ("we", "they") and mention.roots <= english.STARTING
+        is_head = mention.previous.kind is Kind.METRIC and mention.roots <= english.HEADS
+        # With a metric's name, it is a verb here, as in "the customers we invoiced".
+        if (
+            mention.metrics
+            or starts_it
+            or (is_head and all(vocabulary.traits[name].counts for name in mention.previous.metrics))
+        ):
             mention.kind = Kind.FILLER
     for mention in sentence.all(Kind.FILLER):
         if _is_verb_used_as_noun(mention, vocabulary):
             mention.kind = Kind.VALUE if mention.values else Kind.UNKNOWN
     _settle_parts_of_names(sentence)
     _settle_losses(sentence)
+
+
+def _is_who_did_it(mention: Mention, metrics_named: int) -> bool:
+    if not mention.roots <= english.PATRONS or mention.joined_to or mention.next.plain in ("and", "vs"):
+        return False
+    before = mention.introduction
+    acts = before.plain in ("did", "do") and bool(mention.next.roots & english.VERBS) and not mention.next.cue
+    return acts or (metrics_named > 1 and before.plain in ("where", "whose"))
 
 
 def _is_verb_for_a_count(mention: Mention, vocabulary: Vocabulary) -> bool:
@@ -64,7 +81,16 @@ def _is_verb_used_as_noun(mention: Mention, vocabulary: Vocabulary) -> bool:
         return False
     before = mention.introduction
     is_object = before.plain in ("on", "for", "from", "of", "in") or mention.previous.says(Cue.HOW_MANY)
-    return is_object or (mention.next.kind is Kind.METRIC and mention.previous.plain not in ("we", "to", "they", "it"))
+    # "What was our rating?" names a measure, though "rate" alone is harmless.
+    is_noun = mention.is_subject or (bool(mention.previous.roots & english.PATRONS) and mention.plain.endswith("tion"))
+    is_measure = (
+        is_noun and not mention.plain.endswith("ed") and not mention.roots & (english.SELLING | english.EARNING)
+    )
+    return (
+        is_object
+        or is_measure
+        or (mention.next.kind is Kind.METRIC and mention.previous.plain not in ("we", "to", "they", "it"))
+    )
 
 
 def _other_sense(mention: Mention, vocabulary: Vocabulary) -> Kind:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.english import Cue
+from grounding_kit.agent.question.measure import asks_how_long
 from grounding_kit.agent.question.mentions import Gap, Kind, Mention, Sentence
 from grounding_kit.agent.question.senses import GROUPING_CUES
 from grounding_kit.metrics.words import listed
@@ -35,7 +36,9 @@ def read_shape(sentence: Sentence) -> Shape:
         size = _ranked_size(sentence, grouping)
         # The biggest loss is the lowest profit.
         is_loss = any(mention.roots & english.LOSSES and mention.kind is not Kind.METRIC for mention in sentence)
-        shape.top, shape.bottom = (size, None) if bool(highest) != is_loss else (None, size)
+        # The fastest takes the least time.
+        is_reversed = is_loss or (asks_how_long(sentence) and cue.plain in ("fastest", "slowest"))
+        shape.top, shape.bottom = (size, None) if bool(highest) != is_reversed else (None, size)
     return shape
 
 

@@ -19,6 +19,7 @@ class Traits:
     adds_up: bool
     level: bool
     average: bool
+    duration: bool
 
     @property
     def counts(self) -> bool:
@@ -42,5 +43,6 @@ def traits_of(name: str, metric: Metric, unit: str | None, roots: set[str], *, h
         in_currency=in_currency,
         adds_up=metric.agg in ("sum", "last", *_TALLIES) or (metric.agg is None and not is_quotient),
         level=metric.agg == "last",
+        duration=not tally and not money and bool(roots & english.DURATIONS),
         average=metric.agg == "avg" or is_quotient or bool(own & english.AVERAGES),
     )

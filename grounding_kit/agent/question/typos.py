@@ -1,6 +1,7 @@
 """Mending a mistyped word, where one known word is clearly meant."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.vocabulary import Vocabulary
@@ -16,6 +17,12 @@ def correct(word: Word, vocabulary: Vocabulary) -> Word:
     if len(typed) < 4 or not typed.isalpha() or root(typed) in english.MEASURES:
         return word
     allowed = 2 if len(typed) >= 10 else 1
+    if doubled := [
+        each
+        for each in vocabulary.spellings
+        if len(typed) > 5 and each[0] == typed[0] and _single(each) == _single(typed)
+    ]:
+        return replace(word, plain=doubled[0])
     near = process.extract(typed, vocabulary.spellings, scorer=OSA.distance, score_cutoff=allowed, limit=None)
     fitting = {
         singular(spelling): spelling
@@ -23,6 +30,11 @@ def correct(word: Word, vocabulary: Vocabulary) -> Word:
         if distance == near[0][1] and spelling[0] == typed[0] and _is_likely_slip(typed, spelling)
     }
     return replace(word, plain=fitting.popitem()[1]) if len(fitting) == 1 else word
+
+
+def _single(word: str) -> str:
+    """Without doubled letters: Morroco is Morocco."""
+    return "".join(letter for letter, _ in groupby(word))
 
 
 def _is_likely_slip(typed: str, meant: str) -> bool:

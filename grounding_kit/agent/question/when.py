@@ -31,10 +31,12 @@ def named_periods(sentence: Sentence, today: date) -> list[Mention]:
     mentions = [mention for mention in mentions if _dates(mention).moment != "now"] or [
         mention for mention in mentions if mention.previous.kind is not Kind.EDGE or mention.plain != "now"
     ]
+    # Beside another period, "tomorrow" is when the asker needs the answer.
+    mentions = [mention for mention in mentions if mention.plain != "tomorrow"] or mentions
     dated = [(mention, found[0]) for mention in mentions if (found := _YEAR.search(mention.text))]
     for mention in mentions:
         if dated and not _YEAR.search(mention.text) and not _RELATIVE.search(mention.text):
-            other, year = dated[-1]
+            other, year = next((each for each in dated if each[0].words[0].start > mention.words[0].start), dated[-1])
             if not (other.text == year and _is_baseline(other)):
                 _rewrite(mention, f"{mention.text} {year}", sentence, today)
     return mentions

@@ -16,7 +16,8 @@ _IRREGULAR = {
     "sold": "sale", "sell": "sale", "selling": "sale", "seller": "sale", "spent": "spend", "paid": "pay",
     "bought": "purchase", "buy": "purchase", "consumption": "consume", "usage": "use", "used": "use",
     "production": "produce", "lost": "loss", "lose": "loss", "losing": "loss", "won": "win", "people": "person",
-    "worth": "value", "happy": "rate", "satisfied": "rate",
+    "worth": "value", "happy": "rate", "satisfied": "rate", "satisfaction": "rate", "csat": "rate", "score": "rate",
+    "resolution": "resolve", "response": "respond",
 }  # fmt: skip
 _ENDINGS = re.compile(r"(?<=.{3})(?:ment|ing|ion|ure|ee|ed|ern|al|able|e)$")
 
