@@ -1,4 +1,4 @@
-# Set aside: measure on it, and neither read it nor tune to it.
+# The set behind the figure in docs/agents.md. Its misses have been seen since, so a new figure needs a new set.
 # The questions and their SQL are model-written, with no sight of the agent's code or answers. See run.py for the form.
 version: 1
 tables:

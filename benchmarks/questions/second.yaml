@@ -1,4 +1,4 @@
-# A second measure, for when the practice set has been worked against.
+# For practice.
 # The questions and their SQL are model-written, with no sight of the agent's code or answers. See run.py for the form.
 version: 1
 tables:

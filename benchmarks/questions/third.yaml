@@ -1,4 +1,4 @@
-# Once set aside, now seen: it is for practice, and no longer a blind measure.
+# For practice.
 # The questions and their SQL are model-written, with no sight of the agent's code or answers. See run.py for the form.
 version: 1
 tables:

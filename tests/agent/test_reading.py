@@ -64,6 +64,7 @@ def agent(shop, model):
             "revenue",
             {"period": "May this year", "compare": "May last year"},
         ),
+        ("March units against March last year", "units", {"period": "March", "compare": "March last year"}),
         ("2025 revenue, EMEA excluded", "revenue", {"period": "2025", "where_not": EMEA}),
         ("transactions last month", "orders", {"period": "last month"}),
         ("In 2025, what was profit in June?", "profit", {"period": "June 2025"}),

@@ -141,7 +141,7 @@ class Measures:
         if sentence.says(Cue.CHANGE, Cue.VERSUS, Cue.HOW_MANY):
             return False
         in_money = any(each.plain == "how much" and each.next is not mention for each in sentence)
-        return in_money and mention.is_neutral and self._that(lambda it: it.counts, names) == names
+        return in_money and self._that(lambda it: it.counts if mention.is_neutral else it.tally, names) == names
 
     def _more_exactly(self, names: list[str], mentions: list[Mention]) -> list[str]:
         """A longer name whose words are spread out, as `units shipped` in "How many units did we ship?"."""
@@ -151,6 +151,8 @@ class Measures:
 
     def _in_money_if_asked(self, names: list[str]) -> list[str]:
         """Units do not answer "What is the stock worth?"."""
+        if self._sentence.says(Cue.HOW_MUCH):
+            names = self._that(lambda it: not it.tally, names) or names
         asks = any(each.says(Cue.HOW_MUCH) and each.plain not in ("how much", "amount") for each in self._sentence)
         asks = asks or any(each.plain == "cost" for each in self._sentence.all(Kind.FILLER))
         if not asks or self._that(lambda it: it.counts, names) != names:

@@ -37,7 +37,9 @@ def named_periods(sentence: Sentence, today: date) -> list[Mention]:
     for mention in mentions:
         if dated and not _YEAR.search(mention.text) and not _RELATIVE.search(mention.text):
             other, year = next((each for each in dated if each[0].words[0].start > mention.words[0].start), dated[-1])
-            if not (other.text == year and _is_baseline(other)):
+            # In "March against March last year", the first March is this year's.
+            is_its_own_baseline = other.text == year or other.text.lower().startswith(mention.text.lower())
+            if not (is_its_own_baseline and _is_baseline(other)):
                 _rewrite(mention, f"{mention.text} {year}", sentence, today)
     return mentions
 
