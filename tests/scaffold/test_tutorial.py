@@ -1,6 +1,8 @@
 import re
 import shlex
+from datetime import date
 
+from grounding_kit.scaffold.sample import synthetic_orders
 from tests.support import REPOSITORY, kit
 
 # A fenced block, with the last file name that the paragraph before it mentions.
@@ -25,3 +27,18 @@ def test_the_tutorials_commands_print_what_it_shows(tmp_path):
                 assert excerpt in done.err + done.out, line
             ran.append(arguments[0])
     assert set(ran) == {"new", "query", "check", "add", "call", "connect"}
+
+
+def test_the_readmes_commands_run(tmp_path, declining_model):
+    (tmp_path / "orders.csv").write_bytes(synthetic_orders(date.today()))
+    readme = (REPOSITORY / "README.md").read_text("utf-8")
+    folder, codes = tmp_path, {}
+    for line in re.search(r"```sh\n(grounding-kit new .*?)```", readme, re.DOTALL)[1].splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "cd":
+            folder /= arguments[0]
+        else:
+            model = declining_model if arguments[0] in ("ask", "eval") else []
+            codes[arguments[0]] = kit(*arguments, *model, cwd=folder).code
+    # This model declines every question, which `ask` tells by exiting 1.
+    assert codes == {"new": 0, "query": 0, "ask": 1, "eval": 0, "connect": 0}

@@ -78,7 +78,7 @@ def _bounded(schema: Schema, name: str, known: Known) -> Schema:
         return {"enum": values}
     if known and kinds >= {"number", "null"} and not any(kind == "number" for kind, _ in known):
         return {"type": "null"}
-    limit = {
+    limit: dict[str, Schema] = {
         "string": {} if name in WRITTEN_BY_MODEL else {"maxLength": _LONGEST_TEXT},
         "number": {"multipleOf": 0.01},  # Or its digits may never end.
         "array": {"maxItems": max(_LONGEST_LIST, schema.get("minItems", 0))},
