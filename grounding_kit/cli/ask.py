@@ -28,7 +28,7 @@ def command(
     today: TodayOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Ask the agent one question. A figure that the data does not support is never shown.
+    """Ask the agent one question. Its figures are checked against the data before you see them.
 
     Example: grounding-kit ask "How did EMEA do last month?"
     """
