@@ -3,9 +3,6 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from grounding_kit.errors import ConfigError
-from grounding_kit.settings import did_you_mean
-
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\0"))
 
 
@@ -32,14 +29,6 @@ def find_column(written: str, columns: Iterable[str]) -> str | None:
         if found := [name for name in names if spell(name) == wanted]:
             return found[0]
     return None
-
-
-def match_column(written: str, columns: Iterable[str]) -> str:
-    """As `find_column`, but a name that matches nothing raises ConfigError."""
-    names = list(columns)
-    if (found := find_column(written, names)) is None:
-        raise ConfigError(f"There is no column {written!r}. {did_you_mean(written, names)}")
-    return found
 
 
 def distinct_names(headers: Iterable[str]) -> list[str]:
