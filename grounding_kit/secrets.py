@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, quote_plus
 
+lazy from dotenv import dotenv_values
+
 from grounding_kit.errors import ConfigError
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
@@ -42,7 +44,6 @@ class Environment:
     def _saved(self) -> dict[str, str | None]:
         if not self.file.is_file():
             return {}
-        from dotenv import dotenv_values
 
         return dotenv_values(self.file, interpolate=False)
 

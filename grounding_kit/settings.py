@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+lazy import ast
+lazy import inspect
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -19,9 +21,6 @@ Place = Sequence[str | int]
 
 def _describe_fields(schema: dict[str, Any], model: type[BaseModel]) -> None:
     """pydantic's `use_attribute_docstrings` would parse the source at every start, and not only for a schema."""
-    import ast
-    import inspect
-
     own = [each for each in model.__mro__ if issubclass(each, Settings) and each.__module__.startswith("grounding_")]
     for each in own:
         [definition] = ast.parse(inspect.getsource(each)).body
@@ -37,9 +36,6 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid", defer_build=True, coerce_numbers_to_str=True, json_schema_extra=_describe_fields
     )
-
-
-SettingsT = TypeVar("SettingsT", bound=BaseModel)
 
 
 class Misplaced(ValueError):
@@ -82,7 +78,7 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)
 
 
-def read_settings(path: Path, model: type[SettingsT]) -> SettingsT:
+def read_settings[SettingsT: BaseModel](path: Path, model: type[SettingsT]) -> SettingsT:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ConfigError(f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split or shorten it.")
@@ -108,11 +104,11 @@ def locate(path: Path, place: Place) -> str:
     """`PATH, line N`, for a mistake that shows only after the file was read, such as a misspelt column."""
     try:
         return f"{path}, line {_line_of(yaml.compose(path.read_text('utf-8-sig'), _Loader), place)}"
-    except (OSError, ValueError, yaml.YAMLError):
+    except OSError, ValueError, yaml.YAMLError:
         return str(path)
 
 
-def validate_settings(model: type[SettingsT], values: Any, where: str) -> SettingsT:
+def validate_settings[SettingsT: BaseModel](model: type[SettingsT], values: Any, where: str) -> SettingsT:
     """For settings that are checked after the file is read, such as an adapter's own options."""
     try:
         return model.model_validate(values)

@@ -52,7 +52,7 @@ class Database:
         self.insert(table, columns, rows)
 
     def insert(self, table, columns, rows):
-        values = [f"({', '.join(map(self._literal, row, columns.values()))})" for row in rows]
+        values = [f"({', '.join(map(self._literal, row, columns.values(), strict=False))})" for row in rows]
         for start in range(0, len(values), 2000):
             self.execute(f"INSERT INTO {self.quote(table)} VALUES {', '.join(values[start : start + 2000])}")
 

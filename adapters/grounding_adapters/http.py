@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import NonNegativeFloat
 
@@ -18,9 +18,11 @@ from grounding_kit.sources.fetched import Fetched, fetch_folder, stored_records,
 from grounding_kit.sources.http.options import RequestOptions, Window
 from grounding_kit.sources.http.reply import Reply, shown
 from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec
-
-if TYPE_CHECKING:
-    from grounding_kit.sources.http.endpoint import Endpoint
+lazy from grounding_kit.sources.http.discovery import settle
+lazy from grounding_kit.sources.http.endpoint import Endpoint, as_page, client_for
+lazy from grounding_kit.sources.http.paging import every_page, first_turn
+lazy from grounding_kit.sources.http.records import flatten
+lazy from grounding_kit.sources.workbooks.read import choose_sheet, read_workbooks
 
 Format = Literal["json", "csv", "workbook", "parquet"]
 _OPENINGS: dict[Format, bytes] = {
@@ -44,10 +46,6 @@ class HttpAdapter:
         return location.lower().startswith(("http://", "https://"))
 
     def inspect(self, spec: SourceSpec, hints: Hints, context: SourceContext) -> SourceSpec:
-        from grounding_kit.sources.http.discovery import settle
-        from grounding_kit.sources.http.endpoint import as_page
-        from grounding_kit.sources.http.paging import first_turn
-
         api = _Api(spec, context)
         with api.endpoint() as endpoint:
             reply = endpoint.send(first_turn(api.options.paginator))
@@ -75,9 +73,7 @@ class _Api:
         self._sheet = spec.table
 
     @contextmanager
-    def endpoint(self) -> Iterator["Endpoint"]:
-        from grounding_kit.sources.http.endpoint import Endpoint, client_for
-
+    def endpoint(self) -> Iterator[Endpoint]:
         options = self.options
         if options.period:
             options = options.model_copy(update={"params": options.params | _period_parameters(options.period)})
@@ -85,9 +81,6 @@ class _Api:
             yield Endpoint(client, self.url, options)
 
     def fetch(self) -> Iterator[bytes]:
-        from grounding_kit.sources.http.paging import every_page
-        from grounding_kit.sources.http.records import flatten
-
         with self.endpoint() as endpoint:
             if self.options.format != "json":
                 yield from endpoint.files()
@@ -99,8 +92,6 @@ class _Api:
         if self.options.format == "json":
             return stored_records(paths, self.label)
         if self.options.format == "workbook":
-            from grounding_kit.sources.workbooks.read import read_workbooks
-
             return read_workbooks(paths, self._sheet, label=shown(self.url), hidden_rows=self.options.hidden_rows)
         return ParquetFiles(paths) if self.options.format == "parquet" else DelimitedFiles(paths)
 
@@ -111,8 +102,6 @@ def _format_of(reply: Reply) -> Format:
 
 
 def _choose_sheet(reply: Reply, label: str) -> str | None:
-    from grounding_kit.sources.workbooks.read import choose_sheet
-
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "workbook")).write_bytes(reply.content)
         return choose_sheet(path, label=label)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import NonNegativeFloat
 
@@ -20,9 +20,7 @@ from grounding_kit.sources.http.records import flatten
 from grounding_kit.sources.http.signs import Page
 from grounding_kit.sources.mcp.address import PREFIX, read_address
 from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec
-
-if TYPE_CHECKING:
-    from grounding_kit.sources.mcp.client import McpConnection
+lazy from grounding_kit.sources.mcp.client import McpConnection
 
 
 class McpSourceOptions(McpOptions, RecordOptions):
@@ -70,9 +68,7 @@ class _Server:
         self.options = validate_settings(McpSourceOptions, written, f"The options of {self.label}")
         self._tool = spec.table or ""
 
-    def connect(self) -> "McpConnection":
-        from grounding_kit.sources.mcp.client import McpConnection
-
+    def connect(self) -> McpConnection:
         return McpConnection(self.address, self.options)
 
     def fetch(self) -> Iterator[bytes]:
@@ -89,7 +85,7 @@ class _Server:
 
 
 class _Calls:
-    def __init__(self, connection: "McpConnection", tool: str, arguments: Mapping[str, Any]) -> None:
+    def __init__(self, connection: McpConnection, tool: str, arguments: Mapping[str, Any]) -> None:
         self.label = f"{connection.label}, tool {tool}"
         self._connection, self._tool, self._arguments = connection, tool, arguments
 
@@ -108,7 +104,7 @@ def _is_delimited(text: str) -> bool:
     return bool(rows) and any(mark in header and mark in rows[0] for mark in ",;\t")
 
 
-def _only_tool(connection: "McpConnection") -> str:
+def _only_tool(connection: McpConnection) -> str:
     """A tool is never called on a guess, as it may change something."""
     tools = connection.tools()
     first = next(iter(tools.values()), None)

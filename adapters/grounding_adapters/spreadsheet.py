@@ -6,6 +6,7 @@ from typing import Literal
 from grounding_kit.sources.adapter import Stacked
 from grounding_kit.sources.files import FileAdapter
 from grounding_kit.sources.spec import Hints, SourceContext, SourceSpec, TableOptions
+lazy from grounding_kit.sources.workbooks.read import choose_sheet, read_workbooks
 
 
 class SpreadsheetOptions(TableOptions):
@@ -18,11 +19,7 @@ class SpreadsheetAdapter(FileAdapter):
     options = SpreadsheetOptions
 
     def inspect(self, spec: SourceSpec, hints: Hints, context: SourceContext) -> SourceSpec:
-        from grounding_kit.sources.workbooks.read import choose_sheet
-
         return spec.model_copy(update={"table": spec.table or choose_sheet(self.open(spec, context).paths()[-1])})
 
     def table(self, paths: list[Path], spec: SourceSpec) -> Stacked:
-        from grounding_kit.sources.workbooks.read import read_workbooks
-
         return read_workbooks(paths, spec.table, hidden_rows=SpreadsheetOptions(**spec.options).hidden_rows)

@@ -16,6 +16,8 @@ from grounding_kit.sources.sql.files import locate
 from grounding_kit.sources.sql.results import no_such_table
 from grounding_kit.sources.sql.sqlite import SqliteEngine
 from grounding_kit.sources.sql.urls import database_file, database_label, is_server_url
+lazy from grounding_kit.sources.sql.duckdb import SharedDuckDb
+lazy from grounding_kit.sources.sql.server import ServerEngine
 
 
 class SqlOptions(Settings):
@@ -57,13 +59,10 @@ def _engine(spec: SourceSpec, context: SourceContext) -> Engine:
     location, timeout = expand_location(spec.location, context.environment), _options(spec).timeout
     label = database_label(location) + (f", table {spec.table}" if spec.table else "")
     if is_server_url(location) and not database_file(location):
-        from grounding_kit.sources.sql.server import ServerEngine
-
         return ServerEngine(location, label=label, timeout=timeout)
     kind, path = database_file(location) or ("sqlite", location)
     if kind == "sqlite":
         return SqliteEngine(locate(path, context), label=label, timeout=timeout)
-    from grounding_kit.sources.sql.duckdb import SharedDuckDb
 
     return SharedDuckDb(locate(path, context), label, timeout=timeout)
 

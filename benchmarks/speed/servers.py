@@ -17,6 +17,8 @@ PEERS = {
     "motherduck": "mcp-server-motherduck==1.1.0",
     "sidemantic": "sidemantic[mcp]==0.13.0",
 }
+_OLDER_PYTHON = {"motherduck": "3.14"}
+"""It pins DuckDB 1.5, which has no wheel for a later one."""
 _SIDEMANTIC_MODEL = """\
 models:
   - name: orders
@@ -105,7 +107,8 @@ def _installed(work: Path, peer: str, program: str) -> str:
     venv = work / "venvs" / peer
     if not (finished := venv / "installed").exists():
         uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, venv], check=True)
+        python = _OLDER_PYTHON.get(peer, sys.executable)
+        subprocess.run([*uv, "venv", "--clear", "--python", python, venv], check=True)
         subprocess.run([*uv, "pip", "install", "--python", venv, "--compile-bytecode", PEERS[peer]], check=True)
         finished.touch()
     return str(shutil.which(program, path=venv / ("Scripts" if sys.platform == "win32" else "bin")))

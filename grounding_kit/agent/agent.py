@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
+lazy from pydantic_ai import ModelMessage
+lazy from pydantic_ai.exceptions import ModelAPIError
+lazy from pydantic_ai.models import Model
 
 from grounding_kit.agent.answer import Answer, Call
 from grounding_kit.agent.embedded.choices import Chooser
@@ -29,10 +31,9 @@ from grounding_kit.tools.contract import Caller
 from grounding_kit.tools.toolbox import Toolbox
 from grounding_kit.tools.workers import in_thread
 from grounding_kit.verify import Claim, verify
-
-if TYPE_CHECKING:
-    from pydantic_ai import ModelMessage
-    from pydantic_ai.models import Model
+lazy from grounding_kit.agent.embedded.model import EmbeddedModel
+lazy from grounding_kit.agent.failures import explain_failure
+lazy from grounding_kit.agent.loop import Loop
 
 MAX_QUESTION_LENGTH = 100_000
 DEFAULT_PROMPT = (
@@ -53,7 +54,7 @@ class Agent:
         project: Project,
         name: str | None = None,
         *,
-        model: "str | Model | None" = None,
+        model: str | Model | None = None,
         base_url: str | None = None,
         bare: bool = False,
         today: date | None = None,
@@ -113,7 +114,7 @@ class Agent:
         answer.seconds = time.perf_counter() - started
         return answer
 
-    def _choose(self, model: "str | Model | None", base_url: str | None) -> "ModelChoice | Model":
+    def _choose(self, model: str | Model | None, base_url: str | None) -> ModelChoice | Model:
         spec = self._spec
         if model is not None and not isinstance(model, str):
             return model
@@ -151,11 +152,6 @@ class Agent:
         return self._written_by_code(turn, plan.payloads, plan.remarks, plan.focus)
 
     async def _answer_by_loop(self, turn: Turn) -> Answer:
-        from pydantic_ai.exceptions import ModelAPIError
-
-        from grounding_kit.agent.failures import explain_failure
-        from grounding_kit.agent.loop import Loop
-
         gate = Gate(turn, lambda: self._audit.review(turn)) if self.has_tools else None
         instructions = self._prompt.replace("{{current_date}}", turn.today.isoformat())
         if gate:
@@ -175,10 +171,8 @@ class Agent:
             self._audit.remember(turn)
         return self._deliver(turn, draft, gate)
 
-    def _connect(self, turn: Turn) -> "Model":
+    def _connect(self, turn: Turn) -> Model:
         if self.embedded:
-            from grounding_kit.agent.embedded.model import EmbeddedModel
-
             return EmbeddedModel(self._runtime(), turn, self._spec)
         return self._model.connect() if isinstance(self._model, ModelChoice) else self._model
 

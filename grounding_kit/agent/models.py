@@ -1,14 +1,19 @@
 """From a model's name to the model. A hosted one is used only when it is named."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+lazy from google.genai.types import HttpRetryOptions
+lazy from pydantic_ai.models import Model
+lazy from pydantic_ai.models.anthropic import AnthropicModel
+lazy from pydantic_ai.models.google import GoogleModel
+lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
+lazy from pydantic_ai.providers.anthropic import AnthropicProvider
+lazy from pydantic_ai.providers.google import GoogleProvider
+lazy from pydantic_ai.providers.openai import OpenAIProvider
 
 from grounding_kit.errors import ConfigError
 from grounding_kit.secrets import Environment, remember_secret
 from grounding_kit.settings import did_you_mean
-
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
 
 DEFAULT_EMBEDDED = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 PROVIDERS = ("local", "anthropic", "openai", "google", "compatible")
@@ -35,7 +40,7 @@ class ModelChoice:
     def key_variable(self) -> str:
         return _KEY_VARIABLES[self.provider][0]
 
-    def connect(self) -> "Model":
+    def connect(self) -> Model:
         """A client belongs to one event loop, so each question makes its own."""
         try:
             return {"anthropic": _anthropic, "google": _google}.get(self.provider, _openai)(self)
@@ -70,10 +75,7 @@ def choose_model(text: str, base_url: str | None, api_key: str | None, environme
     return ModelChoice(provider, name, url, key)
 
 
-def _openai(choice: ModelChoice) -> "Model":
-    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
+def _openai(choice: ModelChoice) -> Model:
     # Given no key, the provider would send OPENAI_API_KEY to whichever server this is.
     provider = OpenAIProvider(base_url=choice.base_url, api_key=choice.api_key or "none")
     provider.client.max_retries = _ATTEMPTS - 1
@@ -83,21 +85,14 @@ def _openai(choice: ModelChoice) -> "Model":
     return OpenAIChatModel(choice.name, provider=provider)
 
 
-def _anthropic(choice: ModelChoice) -> "Model":
-    from pydantic_ai.models.anthropic import AnthropicModel
-    from pydantic_ai.providers.anthropic import AnthropicProvider
-
+def _anthropic(choice: ModelChoice) -> Model:
     provider = AnthropicProvider(base_url=choice.base_url, api_key=choice.api_key)
     provider.client.max_retries = _ATTEMPTS - 1
     # Left to the model's maximum, every request would be sent as a long stream.
     return AnthropicModel(choice.name, provider=provider, settings={"max_tokens": 8192})
 
 
-def _google(choice: ModelChoice) -> "Model":
-    from google.genai.types import HttpRetryOptions
-    from pydantic_ai.models.google import GoogleModel
-    from pydantic_ai.providers.google import GoogleProvider
-
+def _google(choice: ModelChoice) -> Model:
     retries = HttpRetryOptions(attempts=_ATTEMPTS)
     provider = GoogleProvider(base_url=choice.base_url, api_key=choice.api_key, retry_options=retries)
     return GoogleModel(choice.name, provider=provider)

@@ -6,6 +6,11 @@ import typer
 
 from grounding_kit.cli import source_flags as flag
 from grounding_kit.cli.options import JsonOption, ProjectOption, on_terminal, print_json
+lazy from grounding_kit.cli.review import agree, summary, tell_secrets
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.scaffold.extend import extend_project
+lazy from grounding_kit.scaffold.proposal import propose
+lazy from grounding_kit.scaffold.request import Request
 
 
 def command(
@@ -30,12 +35,6 @@ def command(
     Example:
       grounding-kit add --from refunds.csv --metric 'refunds=sum(Amount)'
     """
-    from grounding_kit.cli.review import agree, summary, tell_secrets
-    from grounding_kit.project.project import Project
-    from grounding_kit.scaffold.extend import extend_project
-    from grounding_kit.scaffold.proposal import propose
-    from grounding_kit.scaffold.request import Request
-
     project = Project.open(folder)
     request = Request(
         source, adapter, table, time, metrics or (), dimensions or (), without or (),

@@ -7,12 +7,14 @@ import io
 import sys
 from collections.abc import Iterable
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
 from grounding_kit.cli.options import print_json, tell
 from grounding_kit.errors import GroundingError
 from grounding_kit.secrets import redact
+lazy from grounding_kit.payload import Payload
 
 # Each is a module here that holds `command`: a function, or a Typer group.
 COMMANDS = (
@@ -37,8 +39,6 @@ COMMANDS = (
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         typer.echo(f"grounding-kit {version('grounding-kit')}")
         raise typer.Exit
 
@@ -87,7 +87,5 @@ def main() -> None:
 def _fail(error: GroundingError) -> None:
     tell(f"Error: {redact(str(error))}")
     if "--json" in sys.argv:
-        from grounding_kit.payload import Payload
-
         print_json(Payload.from_error(error))
     sys.exit(error.exit_code)

@@ -14,6 +14,8 @@ from grounding_kit.cli.options import (
     print_json,
     terminal_approval,
 )
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.tools.contract import Caller
 
 
 def command(
@@ -28,9 +30,6 @@ def command(
 
     Example: grounding-kit call query_metric '{"metric": "revenue", "period": "last month"}'
     """
-    from grounding_kit.project.project import Project
-    from grounding_kit.tools.contract import Caller
-
     sent = sys.stdin.read() if arguments == "-" else arguments
     # A person typed these arguments, so they stand where a question's own numbers would.
     caller = Caller("cli", today, question=sent.replace(",", ", "), approve=terminal_approval())

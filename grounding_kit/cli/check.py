@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import typer
 
 from grounding_kit.cli.options import JsonOption, OfflineOption, ProjectOption, TodayOption, print_json, printable
 from grounding_kit.errors import ConfigError
 from grounding_kit.secrets import REFERENCE, redact
-
-if TYPE_CHECKING:
-    from grounding_kit.project.check import Finding
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.agent.models import choose_model
+lazy from grounding_kit.project.check import Finding
+lazy from grounding_kit.project.project import Project
 
 
 def command(
@@ -25,8 +23,6 @@ def command(
 
     Example: grounding-kit check --project sales-agent
     """
-    from grounding_kit.project.project import Project
-
     opened = Project.open(project)
     report = opened.check(today=today)
     report.findings.extend(_unusable_models(opened))
@@ -40,11 +36,8 @@ def command(
     raise typer.Exit(report.exit_code)
 
 
-def _unusable_models(project: "Project") -> Iterator["Finding"]:
+def _unusable_models(project: Project) -> Iterator[Finding]:
     """A key or a variable may be set only where the agent runs, so neither is needed here."""
-    from grounding_kit.agent.models import choose_model
-    from grounding_kit.project.check import Finding
-
     for name, spec in project.config.agents.items():
         if not REFERENCE.search(f"{spec.model} {spec.base_url}"):
             try:

@@ -1,13 +1,15 @@
 """`grounding-kit connect`"""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
+lazy import os
 
 import typer
+lazy from dotenv import dotenv_values
 
 from grounding_kit.cli.options import JsonOption, ProjectOption, print_json, tell
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.secrets import REFERENCE
+lazy from grounding_kit.server.clients import CONFIG_FILES, client_config
 
 
 def command(
@@ -27,9 +29,6 @@ def command(
 
     Example: grounding-kit connect claude-code > .mcp.json
     """
-    from grounding_kit.project.project import Project
-    from grounding_kit.server.clients import CONFIG_FILES, client_config
-
     opened = Project.open(project)
     print_json(client_config(opened, client, url, token_variable))
     tell(f"Add this to {CONFIG_FILES[client]}, then restart the client.")
@@ -39,12 +38,6 @@ def command(
         )
 
 
-def _only_in_shell(project: "Project") -> list[str]:
-    import os
-
-    from dotenv import dotenv_values
-
-    from grounding_kit.secrets import REFERENCE
-
+def _only_in_shell(project: Project) -> list[str]:
     used = {match[1] for match in REFERENCE.finditer(project.config.model_dump_json(exclude={"agents", "server"}))}
     return sorted(used.intersection(os.environ).difference(dotenv_values(project.environment.file)))

@@ -2,15 +2,15 @@
 
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from grounding_kit.cli.options import printable, tell, terminal_approval
-
-if TYPE_CHECKING:
-    from grounding_kit.agent.agent import Agent
-    from grounding_kit.agent.answer import Answer, Call
+lazy from grounding_kit.agent.agent import Agent
+lazy from grounding_kit.agent.answer import Answer, Call
+lazy from grounding_kit.payload import dumps
+lazy from grounding_kit.project.project import Project
 
 BareOption = Annotated[bool, typer.Option("--bare", help="Give the model no tools, to see what it says alone.")]
 TraceOption = Annotated[bool, typer.Option("--trace", help="Show the calls, and the verdict on each claim.")]
@@ -26,10 +26,7 @@ def open_agent(
     *,
     bare: bool,
     show_calls: bool,
-) -> "Agent":
-    from grounding_kit.agent.agent import Agent
-    from grounding_kit.project.project import Project
-
+) -> Agent:
     return Agent(
         Project.open(project),
         name,
@@ -42,14 +39,14 @@ def open_agent(
     )
 
 
-def comment_on(answer: "Answer", *, checked: bool, trace: bool) -> None:
+def comment_on(answer: Answer, *, checked: bool, trace: bool) -> None:
     if trace:
         _show_trace(answer)
     if not checked:
         tell(BARE_WARNING)
 
 
-def _show_trace(answer: "Answer") -> None:
+def _show_trace(answer: Answer) -> None:
     for draft in answer.stopped_drafts:
         tell(printable(f"stopped draft: {draft.text!r}\n  because: {draft.reason}"))
     for claim in answer.claims:
@@ -59,7 +56,7 @@ def _show_trace(answer: "Answer") -> None:
     tell(f"{answer.model}: {answer.seconds:.1f} s, {tokens}, answer written by {answer.written_by}")
 
 
-def as_document(answer: "Answer") -> dict[str, Any]:
+def as_document(answer: Answer) -> dict[str, Any]:
     return {
         "answer": answer.text,
         "evidence": answer.evidence,
@@ -72,7 +69,5 @@ def as_document(answer: "Answer") -> dict[str, Any]:
     }
 
 
-def _show_call(call: "Call") -> None:
-    from grounding_kit.payload import dumps
-
+def _show_call(call: Call) -> None:
     tell(printable(f"→ {call.tool} {dumps(call.arguments)}: {call.payload.reason or call.payload.status}"))

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,9 +16,16 @@ from grounding_kit.cli.options import (
     printable,
     tell,
 )
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.agent.agent import Agent
+lazy from grounding_kit.cli.eval import run_and_report
+lazy from grounding_kit.metrics.definitions import Definitions
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.scaffold import sample
+lazy from grounding_kit.scaffold.bundled import write_tree
+lazy from grounding_kit.scaffold.create import Choices, create_example, create_project
+lazy from grounding_kit.scaffold.proposal import propose
+lazy from grounding_kit.scaffold.request import Request
+lazy from grounding_kit.scaffold.site import Site
 
 _QUESTION = "What was EMEA revenue last month?"
 _CASES = 14
@@ -43,8 +50,6 @@ def command(
       grounding-kit demo
       grounding-kit demo --example market-analyst --offline
     """
-    from grounding_kit.cli.eval import run_and_report
-
     folder = folder or next(path for path in map(_default_folder, count(1)) if not path.exists())
     project = _scaffold(folder, example, today)
     tell(f"Created {folder}, " + (f"a copy of the {example} example." if example else "on invented sales."))
@@ -59,15 +64,7 @@ def _default_folder(number: int) -> Path:
     return Path("grounding-demo" if number == 1 else f"grounding-demo-{number}")
 
 
-def _scaffold(folder: Path, example: str | None, today: date | None) -> "Project":
-    from grounding_kit.metrics.definitions import Definitions
-    from grounding_kit.scaffold import sample
-    from grounding_kit.scaffold.bundled import write_tree
-    from grounding_kit.scaffold.create import Choices, create_example, create_project
-    from grounding_kit.scaffold.proposal import propose
-    from grounding_kit.scaffold.request import Request
-    from grounding_kit.scaffold.site import Site
-
+def _scaffold(folder: Path, example: str | None, today: date | None) -> Project:
     with Site(folder) as site:
         if example:
             return create_example(site, example, Choices(today=today))
@@ -77,8 +74,6 @@ def _scaffold(folder: Path, example: str | None, today: date | None) -> "Project
         return create_project(site, proposal, Choices(today=today))
 
 
-def _show_one_answer(project: "Project", model: str | None, base_url: str | None, today: date | None) -> None:
-    from grounding_kit.agent.agent import Agent
-
+def _show_one_answer(project: Project, model: str | None, base_url: str | None, today: date | None) -> None:
     tell(f'\n$ grounding-kit ask "{_QUESTION}"')
     tell(printable(Agent(project, model=model, base_url=base_url, today=today).ask(_QUESTION).text))

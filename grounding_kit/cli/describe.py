@@ -6,6 +6,8 @@ import typer
 
 from grounding_kit.cli.columns import aligned, one_line
 from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, print_json
+lazy from grounding_kit.cli.figures import footer, show_failure
+lazy from grounding_kit.project.project import Project
 
 _VALUES_WIDTH = 60
 
@@ -15,9 +17,6 @@ def command(project: ProjectOption = None, as_json: JsonOption = False, today: T
 
     Example: grounding-kit describe --json
     """
-    from grounding_kit.cli.figures import footer, show_failure
-    from grounding_kit.project.project import Project
-
     payload = Project.open(project).metrics.describe(today=today)
     if as_json:
         print_json({"metrics": [], "dimensions": []} | payload.to_dict() if payload.status == "ok" else payload)

@@ -2,7 +2,7 @@
 
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,12 +18,19 @@ from grounding_kit.cli.options import (
     tell,
 )
 from grounding_kit.errors import ConfigError, Unreachable
-
-if TYPE_CHECKING:
-    from grounding_kit.evals.planning import RunOptions
-    from grounding_kit.evals.saved import SavedRun
-    from grounding_kit.evals.thresholds import Thresholds
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.evals.casefile import is_generated
+lazy from grounding_kit.evals.cases import read_eval_set
+lazy from grounding_kit.evals.generate import write_eval_set
+lazy from grounding_kit.evals.planning import RunOptions
+lazy from grounding_kit.evals.report import words
+lazy from grounding_kit.evals.report.data import summary
+lazy from grounding_kit.evals.report.terminal import print_scorecard, progress
+lazy from grounding_kit.evals.report.write import write_reports
+lazy from grounding_kit.evals.runner import run_eval
+lazy from grounding_kit.evals.saved import RUNS_FOLDER, SavedRun, latest_run
+lazy from grounding_kit.evals.scorecard import Scorecard
+lazy from grounding_kit.evals.thresholds import Baseline, Thresholds
+lazy from grounding_kit.project.project import Project
 
 command = typer.Typer(
     help="Prove the agent against the bare model, on questions from your own data.\n\nExample: grounding-kit eval run",
@@ -55,11 +62,6 @@ def generate(
 
     Example: grounding-kit eval generate --size 100
     """
-    from grounding_kit.evals.casefile import is_generated
-    from grounding_kit.evals.cases import read_eval_set
-    from grounding_kit.evals.generate import write_eval_set
-    from grounding_kit.project.project import Project
-
     path = write_eval_set(Project.open(project), seed=seed, today=today, size=size)
     cases = read_eval_set(path).cases
     generated = sum(map(is_generated, cases))
@@ -109,9 +111,6 @@ def run(
 
     Example: grounding-kit eval run --limit 10 --min-right 80
     """
-    from grounding_kit.evals.planning import RunOptions
-    from grounding_kit.project.project import Project
-
     thresholds = _thresholds(min_right, max_wrong, minimums, baseline, max_drop)
     options = RunOptions(
         models=model or (),
@@ -146,9 +145,6 @@ def report(
 
     Example: grounding-kit eval report --baseline evals/baseline.json
     """
-    from grounding_kit.evals.saved import RUNS_FOLDER, SavedRun, latest_run
-    from grounding_kit.project.project import Project
-
     thresholds = _thresholds(min_right, max_wrong, minimums, baseline, max_drop)
     folder = folder or latest_run(Project.open(project).state / RUNS_FOLDER)
     if folder is None:
@@ -157,7 +153,7 @@ def report(
 
 
 def run_and_report(
-    project: "Project",
+    project: Project,
     *,
     model: str | None = None,
     base_url: str | None = None,
@@ -167,18 +163,13 @@ def run_and_report(
     as_json: bool = False,
 ) -> None:
     """`eval run` with its defaults, for `demo`."""
-    from grounding_kit.evals.planning import RunOptions
-    from grounding_kit.evals.thresholds import Thresholds
-
     options = RunOptions(models=[model] if model else (), base_url=base_url, today=today, limit=limit, repeats=repeats)
     _publish(_ask(project, options), Thresholds(), None, as_json)
 
 
 def _thresholds(
     min_right: float | None, max_wrong: float | None, written: list[str] | None, baseline: Path | None, max_drop: float
-) -> "Thresholds":
-    from grounding_kit.evals.thresholds import Baseline, Thresholds
-
+) -> Thresholds:
     minimums = {} if min_right is None else {"right": min_right}
     for text in written or []:
         name, _, percent = text.partition("=")
@@ -192,10 +183,7 @@ def _thresholds(
     return Thresholds(minimums, max_wrong, Baseline.read(baseline) if baseline else None, max_drop)
 
 
-def _ask(project: "Project", options: "RunOptions") -> "SavedRun":
-    from grounding_kit.evals.report.terminal import progress
-    from grounding_kit.evals.runner import run_eval
-
+def _ask(project: Project, options: RunOptions) -> SavedRun:
     try:
         return run_eval(project, options, tell=tell, progress=progress)
     except KeyboardInterrupt:
@@ -203,13 +191,7 @@ def _ask(project: "Project", options: "RunOptions") -> "SavedRun":
         raise
 
 
-def _publish(saved: "SavedRun", thresholds: "Thresholds", out: Path | None, as_json: bool) -> None:
-    from grounding_kit.evals.report import words
-    from grounding_kit.evals.report.data import summary
-    from grounding_kit.evals.report.terminal import print_scorecard
-    from grounding_kit.evals.report.write import write_reports
-    from grounding_kit.evals.scorecard import Scorecard
-
+def _publish(saved: SavedRun, thresholds: Thresholds, out: Path | None, as_json: bool) -> None:
     card = Scorecard(saved)
     checks = thresholds.check(card)
     page = write_reports(card, checks, out)

@@ -6,6 +6,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+lazy from openpyxl.utils import get_column_letter
+
 from grounding_kit.errors import ConfigError, DataError, Refused, SourceUnreachable
 from grounding_kit.metrics.display import BLANK
 from grounding_kit.payload import Payload, Span
@@ -81,11 +86,6 @@ def _write_csv(grid: list[list[Any]], path: Path) -> None:
 
 
 def _write_workbook(grid: list[list[Any]], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.utils import get_column_letter
-
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Result")
     sheet.freeze_panes = "A2"

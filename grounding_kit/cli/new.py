@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,10 +18,12 @@ from grounding_kit.cli.options import (
     tell,
 )
 from grounding_kit.errors import ConfigError
-
-if TYPE_CHECKING:
-    from grounding_kit.scaffold.create import Choices
-    from grounding_kit.scaffold.request import Request
+lazy from grounding_kit.cli.review import agree, summary, tell_secrets
+lazy from grounding_kit.metrics.definitions import Definitions
+lazy from grounding_kit.scaffold.create import Choices, create_example, create_project, values_written
+lazy from grounding_kit.scaffold.proposal import propose
+lazy from grounding_kit.scaffold.request import Request
+lazy from grounding_kit.scaffold.site import Site
 
 
 def command(
@@ -57,9 +59,6 @@ def command(
       grounding-kit new stock --from stock.xlsx --table Counts --metric 'stock=last(On hand)'
       grounding-kit new analyst --example market-analyst
     """
-    from grounding_kit.scaffold.create import Choices
-    from grounding_kit.scaffold.request import Request
-
     choices = Choices(template, model, base_url, today)
     request = Request(
         source or "", adapter, table, time, metrics or (), dimensions or (), without or (),
@@ -75,13 +74,7 @@ def command(
         raise ConfigError("Name the data with --from SOURCE, or an example with --example NAME.")
 
 
-def _from_source(folder: Path, request: "Request", choices: "Choices", *, ask: bool, as_json: bool) -> None:
-    from grounding_kit.cli.review import agree, summary, tell_secrets
-    from grounding_kit.metrics.definitions import Definitions
-    from grounding_kit.scaffold.create import create_project, values_written
-    from grounding_kit.scaffold.proposal import propose
-    from grounding_kit.scaffold.site import Site
-
+def _from_source(folder: Path, request: Request, choices: Choices, *, ask: bool, as_json: bool) -> None:
     with Site(folder, request.source) as site:
         proposal = agree(request, lambda asked: propose(asked, site.context, Definitions()), ask=ask)
         project = create_project(site, proposal, choices)
@@ -101,10 +94,7 @@ def _from_source(folder: Path, request: "Request", choices: "Choices", *, ask: b
     _next_steps(folder, [query, f"ask {shlex.quote(question)}", "eval run"])
 
 
-def _from_example(folder: Path, name: str, choices: "Choices", as_json: bool) -> None:
-    from grounding_kit.scaffold.create import create_example
-    from grounding_kit.scaffold.site import Site
-
+def _from_example(folder: Path, name: str, choices: Choices, as_json: bool) -> None:
     with Site(folder) as site:
         project = create_example(site, name, choices)
     if as_json:

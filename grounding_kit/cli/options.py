@@ -10,6 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
+lazy from grounding_kit.payload import dumps
+
 
 def _parse_day(text: str) -> date:
     try:
@@ -38,8 +40,6 @@ AgentOption = Annotated[str | None, typer.Option("--agent", metavar="NAME", help
 
 
 def print_json(document: Any) -> None:
-    from grounding_kit.payload import dumps
-
     typer.echo(dumps(document, indent=2))
 
 

@@ -6,9 +6,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+lazy from ruamel.yaml import YAML
 
 from grounding_kit.cli.columns import one_line
 from grounding_kit.cli.options import JsonOption, ProjectOption, print_json, tell
+lazy from grounding_kit.metrics.osi.document import Document
+lazy from grounding_kit.metrics.osi.reading import import_models
+lazy from grounding_kit.metrics.osi.writing import export_model
+lazy from grounding_kit.payload import dumps
+lazy from grounding_kit.project.project import CONFIG_FILE, Project
+lazy from grounding_kit.scaffold.text_files import TextFile
+lazy from grounding_kit.settings import read_settings
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -32,10 +40,6 @@ def export_definitions(
 
     Example: grounding-kit osi export --output model.json
     """
-    from grounding_kit.metrics.osi.writing import export_model
-    from grounding_kit.payload import dumps
-    from grounding_kit.project.project import Project
-
     config = Project.open(project).config
     document, dropped = export_model(config.name, config)
     if output:
@@ -56,12 +60,6 @@ def import_definitions(
 
     Example: grounding-kit osi import model.json
     """
-    from grounding_kit.metrics.osi.document import Document
-    from grounding_kit.metrics.osi.reading import import_models
-    from grounding_kit.project.project import CONFIG_FILE, Project
-    from grounding_kit.scaffold.text_files import TextFile
-    from grounding_kit.settings import read_settings
-
     opened = Project.open(project)
     additions = import_models(read_settings(file, Document), opened.config)
     sources = {name: added for name, added in additions.sources.items() if added}
@@ -86,7 +84,6 @@ def _tell_dropped(sentences: list[str]) -> None:
 
 def _extended(text: str, additions: Mapping[str, Any]) -> str:
     """The YAML with more keys in it, and its comments kept."""
-    from ruamel.yaml import YAML
 
     def merge(target: Any, values: Mapping[str, Any]) -> None:
         for key, value in values.items():

@@ -7,6 +7,10 @@ import typer
 
 from grounding_kit.cli.options import JsonOption, ProjectOption, TodayOption, print_json, tell
 from grounding_kit.errors import QueryError
+lazy from grounding_kit.cli.export import refuse_sources, write_table
+lazy from grounding_kit.cli.figures import show_payload
+lazy from grounding_kit.metrics.query import MetricQuery
+lazy from grounding_kit.project.project import Project
 
 
 def command(
@@ -39,9 +43,6 @@ def command(
 
     Example: grounding-kit query revenue --period "last month" --where region=emea --compare previous
     """
-    from grounding_kit.metrics.query import MetricQuery
-    from grounding_kit.project.project import Project
-
     wanted, unwanted = _filters(where or [])
     query = MetricQuery(
         metric=metric,
@@ -56,16 +57,12 @@ def command(
     opened = Project.open(project)
     payload = opened.metrics.query(query, today=today, explain=explain)
     if output and payload.status == "ok":
-        from grounding_kit.cli.export import refuse_sources, write_table
-
         refuse_sources(opened, output)
         write_table(payload, output)
         tell(f"Wrote {output}")
     if as_json:
         print_json(payload)
     else:
-        from grounding_kit.cli.figures import show_payload
-
         show_payload(payload)
     raise typer.Exit(payload.exit_code)
 

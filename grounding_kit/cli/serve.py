@@ -8,6 +8,11 @@ import typer
 
 from grounding_kit.cli.options import OfflineOption, ProjectOption, TodayOption, on_terminal, tell
 from grounding_kit.errors import ConfigError
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.server.http import http_app, listen, run_http
+lazy from grounding_kit.server.startup import collector_paused, import_sdk
+lazy from grounding_kit.server.stdio import run_stdio, stdio_app
+lazy from grounding_kit.server.streams import Wire
 
 _HOST, _PORT = "127.0.0.1", 8000
 
@@ -38,28 +43,18 @@ def command(
 def _serve_stdio(folder: Path | None, today: date | None) -> None:
     if on_terminal():
         tell("Waiting for an MCP client on standard input. To set one up, run: grounding-kit connect claude-desktop")
-    from grounding_kit.server.startup import collector_paused, import_sdk
 
     with collector_paused():
-        from grounding_kit.server.streams import Wire
-
         wire = Wire()
         import_sdk()
-        from grounding_kit.project.project import Project
-        from grounding_kit.server.stdio import run_stdio, stdio_app
 
         server = stdio_app(Project.open(folder), today)
     run_stdio(server, wire)
 
 
 def _serve_http(folder: Path | None, today: date | None, host: str, port: int, names: list[str]) -> None:
-    from grounding_kit.server.startup import collector_paused
-
     address = f"[{host}]" if ":" in host else host
     with collector_paused():
-        from grounding_kit.project.project import Project
-        from grounding_kit.server.http import http_app, listen, run_http
-
         app = http_app(Project.open(folder), [address, *names], today)
     listener = listen(host, port)
     tell(f"Serving MCP at http://{address}:{listener.getsockname()[1]}/mcp. Press Ctrl-C to stop.")

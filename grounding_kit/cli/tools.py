@@ -1,14 +1,12 @@
 """`grounding-kit tools`"""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from grounding_kit.cli.options import JsonOption, ProjectOption, print_json
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
-    from grounding_kit.tools.toolbox import Toolbox
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.tools.toolbox import Toolbox
 
 
 def command(
@@ -24,8 +22,6 @@ def command(
 
     Example: grounding-kit tools --export openai > tools.json
     """
-    from grounding_kit.project.project import Project
-
     opened = Project.open(project)
     names = opened.agent_spec(agent).tools if agent else None
     if export:
@@ -39,7 +35,7 @@ def command(
         typer.echo("\n\n".join(map(_paragraph, entries)))
 
 
-def _entry(project: "Project", toolbox: "Toolbox", name: str) -> dict[str, Any]:
+def _entry(project: Project, toolbox: Toolbox, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "description": toolbox.tools[name].description,

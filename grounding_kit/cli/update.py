@@ -1,14 +1,13 @@
 """`grounding-kit update`"""
 
 import difflib
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from grounding_kit.cli.options import JsonOption, ProjectOption, print_json, tell
-
-if TYPE_CHECKING:
-    from grounding_kit.scaffold.update import Change
+lazy from grounding_kit.project.project import find_root
+lazy from grounding_kit.scaffold.update import Change, plan_update
 
 
 def command(
@@ -22,9 +21,6 @@ def command(
     Example:
       grounding-kit update --dry-run
     """
-    from grounding_kit.project.project import find_root
-    from grounding_kit.scaffold.update import plan_update
-
     plan = plan_update(find_root(folder))
     changes = plan.changes
     conflicts = [change.path for change in changes if change.action == "conflict"]
@@ -40,7 +36,7 @@ def command(
     raise typer.Exit(1 if conflicts else 0)
 
 
-def _print(changes: list["Change"], dry_run: bool) -> None:
+def _print(changes: list[Change], dry_run: bool) -> None:
     for change in changes:
         typer.echo(f"{change.action:9}{change.path}")
         if dry_run:

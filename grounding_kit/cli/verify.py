@@ -5,15 +5,13 @@ import sys
 from dataclasses import asdict
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from grounding_kit.cli.options import JsonOption, TodayOption
 from grounding_kit.errors import ConfigError, DataError
-
-if TYPE_CHECKING:
-    from grounding_kit.verify import Verdict
+lazy from grounding_kit.verify import Verdict, verify
 
 
 def command(
@@ -32,8 +30,6 @@ def command(
 
     Example: grounding-kit verify "Revenue fell 10% in Q3." --evidence payloads.json
     """
-    from grounding_kit.verify import verify
-
     if text == "-" == str(evidence):
         raise ConfigError("Standard input can carry the text or the evidence, not both. Put one in a file.")
     payloads = _read_payloads(evidence)
@@ -59,7 +55,7 @@ def _read_payloads(path: Path) -> list[dict[str, Any]]:
     return document
 
 
-def _show(verdict: "Verdict") -> None:
+def _show(verdict: Verdict) -> None:
     for claim in verdict.claims:
         mark = typer.style("ok  ", fg="green") if claim.supported else typer.style("FAIL", fg="red", bold=True)
         typer.echo(f"{mark}  {claim.text}  ({claim.fact or claim.reason})")

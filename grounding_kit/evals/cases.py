@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
+lazy from charset_normalizer import from_path
 
 from grounding_kit.errors import ConfigError
 from grounding_kit.metrics.query import MetricQuery
@@ -127,8 +128,6 @@ def read_eval_set(path: Path) -> EvalSet:
 
 
 def _read_questions(path: Path) -> EvalSet:
-    from charset_normalizer import from_path
-
     if path.stat().st_size > MAX_FILE_BYTES or (text := from_path(path, cp_isolation=_ENCODINGS).best()) is None:
         raise ConfigError(f"{path} is not a list of questions. Give a text file with one question a line.")
     lines = dict.fromkeys(line.strip() for line in str(text).splitlines())

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from grounding_kit.evals import wording
 from grounding_kit.evals.casefile import is_generated, rewrite
@@ -32,7 +32,6 @@ _FIRST_ROUND = (
     *("breakdown", "false_premise", "follow_up", "outage", "partial", "unknown_metric", "before_data"),
 )
 _MIX = (*_FIRST_ROUND, *_EVERYDAY, "filter", "lookup", "relative", "filter")
-T = TypeVar("T")
 
 
 def write_eval_set(
@@ -244,7 +243,7 @@ class _Author:
         )
         return any(fold(word) in vocabulary for word in words.split())
 
-    def _pick(self, choices: Sequence[T]) -> T:
+    def _pick[T](self, choices: Sequence[T]) -> T:
         if not choices:
             raise _Unsuitable
         return self.chance.choice(choices)

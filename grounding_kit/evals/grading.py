@@ -97,7 +97,7 @@ class Response:
     def is_checkable(self) -> bool:
         return bool(self.attempt.evidence) and not self.unsupported
 
-    def agrees_with(self, other: "Response") -> bool:
+    def agrees_with(self, other: Response) -> bool:
         """The same verdict, and the same figures up to rounding. One repeat may add an aside that another lacks."""
         if self.verdicts[:1] != other.verdicts[:1]:
             return False

@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
+
+lazy from pydantic_ai.models import Model
 
 from grounding_kit.agent.agent import Agent
 from grounding_kit.errors import ConfigError, DataError
@@ -19,15 +21,12 @@ from grounding_kit.payload import dumps
 from grounding_kit.project.project import Project
 from grounding_kit.settings import did_you_mean
 
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
-
 _RESUMES_WITHIN = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    models: "Sequence[str | Model]" = ()
+    models: Sequence[str | Model] = ()
     """The first answers on every arm, and each further one on a tooled arm of its own. By default, the agent's."""
     base_url: str | None = None
     arms: Sequence[str] = ("bare", "tooled")
@@ -48,7 +47,7 @@ class Contestant:
     """An arm, with what it takes to reach its model. The address may hold a secret, so it is never saved."""
 
     arm: Arm
-    model: "str | Model | None"
+    model: str | Model | None
     base_url: str | None
     agent: Agent
 
@@ -100,7 +99,7 @@ def _contestants(project: Project, options: RunOptions, agent_name: str | None) 
         project.catalog.require(["run_sql"], "The sql arm")
     first, others = next(iter(options.models), None), options.models[1:]
 
-    def enter(kind: ArmKind, model: "str | Model | None") -> Contestant:
+    def enter(kind: ArmKind, model: str | Model | None) -> Contestant:
         # An address is meant for one kind of server: another provider's key must not be sent to it.
         wanted = "compatible" if "compatible" in map(_provider, options.models) else _provider(first)
         base_url = options.base_url if _provider(model) == wanted else None

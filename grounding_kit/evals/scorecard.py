@@ -31,7 +31,7 @@ class Result:
     arm: Arm
     question: Question
     responses: list[Response]
-    bare: "Result | None" = None
+    bare: Result | None = None
 
     @cached_property
     def shown(self) -> Response:
@@ -101,7 +101,7 @@ class Tally:
 
     results: list[Result]
 
-    def only(self, wanted: Callable[[Result], bool]) -> "Tally":
+    def only(self, wanted: Callable[[Result], bool]) -> Tally:
         return Tally(list(filter(wanted, self.results)))
 
     @cached_property

@@ -25,7 +25,7 @@ class Months:
     """How many days after the first of its month a retail year may begin."""
 
     @classmethod
-    def of(cls, calendar: Calendar) -> "Months":
+    def of(cls, calendar: Calendar) -> Months:
         if calendar.retail is None:
             return cls(calendar.fiscal_year_start, calendar.fiscal_year_named_by == "end")
         return cls(
@@ -62,7 +62,7 @@ class Months:
     def new_year(self, name: int) -> int:
         return (name - self._name_offset) * 12 + self.first_month - 1
 
-    def period(self, month: int, count: int = 1) -> "Period":
+    def period(self, month: int, count: int = 1) -> Period:
         return Period(self.start(month), self.start(month + count) - DAY, self, count)
 
     @property
@@ -91,13 +91,13 @@ class Period:
         return (self.end - self.start).days + 1
 
     @property
-    def whole(self) -> "Period":
+    def whole(self) -> Period:
         """The month, quarter or year of a to-date period."""
         if self.months:
             return self.months.period(self.months.number(self.start), self.length)
         return Period(self.start, self.start + timedelta((self.length or self.days) - 1), None, self.length)
 
-    def until(self, end: date) -> "Period":
+    def until(self, end: date) -> Period:
         return Period(self.start, min(end, self.end), self.months, self.length or self.days)
 
 

@@ -46,11 +46,11 @@ class Recipe:
     name: str
     definition: Metric
     source: str
-    inputs: Mapping[str, "Recipe"]
+    inputs: Mapping[str, Recipe]
     declared_unit: str | None
 
     @cached_property
-    def leaves(self) -> dict[str, "Recipe"]:
+    def leaves(self) -> dict[str, Recipe]:
         """The aggregates of rows that it comes down to."""
         below = {name: leaf for recipe in self.inputs.values() for name, leaf in recipe.leaves.items()}
         return below or {self.name: self}

@@ -228,7 +228,7 @@ class Calendar(Settings):
     def _zone_exists(self) -> Self:
         try:
             self.zone.utcoffset(None)
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             advice = did_you_mean(self.time_zone, sorted(available_timezones()))
             raise Misplaced(["time_zone"], f"there is no time zone {self.time_zone!r}. {advice}") from None
         return self

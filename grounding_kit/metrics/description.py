@@ -1,7 +1,7 @@
 """What a project can be asked: its metrics, its dimensions, and what its data covers."""
 
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grounding_kit.errors import Refused
 from grounding_kit.metrics.definitions import Dataset, Described
@@ -10,14 +10,12 @@ from grounding_kit.metrics.query import Scope
 from grounding_kit.metrics.state import SourceState, scoped_dimensions
 from grounding_kit.payload import Payload
 from grounding_kit.sources.names import find_column, tidy
-
-if TYPE_CHECKING:
-    from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.metrics.store import MetricStore
 
 VALUES_SHOWN = 12
 
 
-def describe(store: "MetricStore", scope: Scope, today: date) -> Payload:
+def describe(store: MetricStore, scope: Scope, today: date) -> Payload:
     definitions = store.definitions
     states = {name: store.state(name, fresh=True) for name in _visible(definitions.sources, scope)}
     coverages = [state.coverage(today) for state in states.values()]
@@ -48,7 +46,7 @@ def _visible(sources: dict[str, Dataset], scope: Scope) -> list[str]:
     return names
 
 
-def _metric(store: "MetricStore", name: str) -> dict[str, Any]:
+def _metric(store: MetricStore, name: str) -> dict[str, Any]:
     metric, source = store.definitions.metrics[name], store.definitions.source_of(name)
     agg = metric.agg or ("ratio" if metric.numerator else "derived")
     column = _header(metric.column, store.definitions.sources[source]) if metric.column else None

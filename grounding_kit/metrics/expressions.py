@@ -26,7 +26,7 @@ def parse_row_sql(text: str, setting: Place) -> exp.Expr:
         raise Misdefined(setting, f"it is over {MAX_LENGTH} characters long. Move it into a view.")
     try:
         tree = sqlglot.parse_one(text, read="duckdb")
-    except (sqlglot.errors.SqlglotError, RecursionError):
+    except sqlglot.errors.SqlglotError, RecursionError:
         raise Misdefined(
             setting, f'{text!r} is not valid SQL. Put double quotes round a name with spaces, as in "Unit price".'
         ) from None

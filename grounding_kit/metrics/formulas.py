@@ -15,8 +15,8 @@ MAX_LENGTH = 1000
 @dataclass(frozen=True)
 class Operation:
     operator: str
-    left: "Formula"
-    right: "Formula"
+    left: Formula
+    right: Formula
 
 
 Formula = Operation | Decimal | str
@@ -30,7 +30,7 @@ def parse_formula(text: str) -> Formula:
         raise ValueError(f"a formula may be {MAX_LENGTH} characters long. Split it into several metrics.")
     try:
         return _formula(ast.parse(" ".join(text.split()), mode="eval").body)
-    except (SyntaxError, RecursionError):
+    except SyntaxError, RecursionError:
         raise ValueError(
             f"{text!r} is not arithmetic over other metrics, such as `revenue - cost`. "
             "For an expression over columns, add `agg`."

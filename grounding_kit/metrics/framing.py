@@ -28,7 +28,7 @@ class Frame:
     today: date
 
     @classmethod
-    def of(cls, state: SourceState, today: date) -> "Frame | None":
+    def of(cls, state: SourceState, today: date) -> Frame | None:
         coverage = state.coverage(today)
         if state.dates and coverage.first and coverage.last:
             return cls(state, state.dates, coverage.first, coverage.last, today)

@@ -9,6 +9,7 @@ from grounding_kit.metrics.catalog import COUNTS, ROW_CURRENCY, Recipe
 from grounding_kit.metrics.definitions import Misdefined
 from grounding_kit.metrics.dialects import Dialect
 from grounding_kit.metrics.tables import NUMERIC, Column, Table
+lazy from grounding_kit.metrics.expressions import compile_expression
 
 
 class Part(NamedTuple):
@@ -126,7 +127,6 @@ class Measure:
     def _filter(self) -> Column | None:
         if not self._metric.filter:
             return None
-        from grounding_kit.metrics.expressions import compile_expression
 
         return compile_expression(self._metric.filter, self._table, ["metrics", self._leaf.name, "filter"]).column
 
@@ -135,7 +135,6 @@ class Measure:
             return self._plain_cell(self._metric.column)
         if not self._metric.expr:
             return Column("1", "integer")
-        from grounding_kit.metrics.expressions import compile_expression
 
         expression = compile_expression(self._metric.expr, self._table, ["metrics", self._leaf.name, "expr"])
         for joins in expression.term_joins:

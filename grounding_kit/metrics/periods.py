@@ -32,7 +32,7 @@ def resolve_period(text: str, today: date, calendar: Calendar) -> Period:
     reader = Reader(today, today, Months.of(calendar), WEEKDAYS.index(calendar.week_start))
     try:
         period = reader.read(_tidy(text)) if len(text) <= MAX_LENGTH else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise _unreadable(text, "there is no such date") from None
     if period is None:
         raise _unreadable(text, "these words name no period")

@@ -23,6 +23,8 @@ from grounding_kit.settings import did_you_mean, locate
 from grounding_kit.sources.adapter import Derived, Snapshot
 from grounding_kit.sources.source import Source
 from grounding_kit.sources.spec import SourceContext
+lazy from grounding_kit.metrics.description import describe
+lazy from grounding_kit.metrics.rollups import Builder
 
 __all__ = ["Coverage", "MetricStore"]
 
@@ -62,8 +64,6 @@ class MetricStore:
             return Payload.from_error(self._located(error), **self._stamp(source, today, read=readable))
 
     def describe(self, scope: Scope = _EVERYTHING, *, today: date | None = None) -> Payload:
-        from grounding_kit.metrics.description import describe
-
         try:
             return describe(self, scope, today or self.today())
         except Exception as error:
@@ -194,7 +194,5 @@ class MetricStore:
         return repr((_DERIVED_FORMAT, dataset.time, dataset.currency, dataset.joins, columns, metrics, zone))
 
     def _build_derived(self, source: str, execute: Any, snapshot: Snapshot) -> None:
-        from grounding_kit.metrics.rollups import Builder
-
         table = Table(source, self.definitions.sources[source], snapshot)
         Builder(execute, SourceRows(table, self._catalog, self.definitions.calendar.zone), self._catalog).build()

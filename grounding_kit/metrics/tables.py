@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+lazy import sqlglot
+
 from grounding_kit.errors import DataError
 from grounding_kit.metrics.definitions import Dataset, Misdefined
 from grounding_kit.metrics.dialects import dialect_named
@@ -37,8 +39,6 @@ class Table:
 
     def run(self, sql: str, parameters: Iterable[Any] = ()) -> list[tuple[Any, ...]]:
         if not self.dialect.native:
-            import sqlglot
-
             sql = sqlglot.transpile(sql, write=self.dialect.name)[0]
         return self.snapshot.engine.run(sql, list(parameters)).rows
 

@@ -37,7 +37,7 @@ class Timeline:
     def day(self, value: Any) -> date:
         try:
             return self.read(value).date()
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise DataError(
                 f"The time column holds {value!r}, which is not a date such as 2026-03-31. "
                 "Correct it, or name another column as the source's `time`."

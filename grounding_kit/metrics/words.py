@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+lazy from rapidfuzz import fuzz, process
+
 # Only the accents of Latin, Greek and Cyrillic go: in other scripts a combining mark makes another letter.
 _PLAIN = dict.fromkeys(range(0x300, 0x370), "") | str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
@@ -33,8 +35,6 @@ def name_key(name: str) -> str:
 
 def nearest(word: str, choices: Iterable[str], limit: int = 5) -> list[str]:
     """The choices that a person may have meant, best first."""
-    from rapidfuzz import fuzz, process
-
     spellings = list(choices)
     found = process.extract(fold(word), map(fold, spellings), scorer=fuzz.WRatio, limit=limit, score_cutoff=65)
     return [spellings[index] for _, score, index in found if score >= found[0][1] - 15]

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.metrics.query import Scope
@@ -14,9 +14,7 @@ from grounding_kit.settings import did_you_mean
 from grounding_kit.tools.contract import Caller, Tool
 from grounding_kit.tools.metric_tools import dimensions_of, query_metric
 from grounding_kit.tools.toolbox import Toolbox
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.project.project import Project
 
 DEFAULT_VARIABLE = "GROUNDING_TOKEN"
 SHORTEST_TOKEN = 16
@@ -30,12 +28,12 @@ class Grant:
     scope: Scope = field(default_factory=dict)
 
 
-def local_grant(project: "Project") -> Grant:
+def local_grant(project: Project) -> Grant:
     """Whoever can start the server could read its files anyway."""
     return Grant("stdio", project.toolbox())
 
 
-def token_grant(project: "Project", name: str, token: TokenSpec) -> Grant:
+def token_grant(project: Project, name: str, token: TokenSpec) -> Grant:
     where = f"{CONFIG_FILE}, server.tokens.{name}"
     dimensions = dimensions_of(project.config)
     for dimension in token.where:
@@ -47,7 +45,7 @@ def token_grant(project: "Project", name: str, token: TokenSpec) -> Grant:
     return Grant(name, toolbox.replacing(partial(_confined, project)) if token.where else toolbox, token.scope)
 
 
-def _confined(project: "Project", tool: Tool) -> Tool:
+def _confined(project: Project, tool: Tool) -> Tool:
     """The usual description, and an error about a bad cell, quote values from all of the data."""
     if tool.name not in STANDARD_TOOLS:
         return tool
@@ -74,7 +72,7 @@ def _tools_of(token: TokenSpec, served: list[str], where: str) -> list[str]:
     return token.tools
 
 
-def grants_by_secret(project: "Project") -> dict[str, Grant]:
+def grants_by_secret(project: Project) -> dict[str, Grant]:
     grants: dict[str, Grant] = {}
     tokens = project.config.server.tokens or {"default": TokenSpec(secret=f"${{{DEFAULT_VARIABLE}}}")}
     for name, token in tokens.items():
@@ -85,7 +83,7 @@ def grants_by_secret(project: "Project") -> dict[str, Grant]:
     return grants
 
 
-def _secret_of(project: "Project", token: TokenSpec) -> str:
+def _secret_of(project: Project, token: TokenSpec) -> str:
     try:
         secret = project.environment.expand(token.secret).strip()
     except ConfigError as error:

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from grounding_kit.errors import ConfigError
 from grounding_kit.project.config import CONFIG_FILE
@@ -15,9 +14,11 @@ from grounding_kit.tools.audit import AuditLog
 from grounding_kit.tools.contract import Declaration, Tool, declaration_of
 from grounding_kit.tools.toolbox import Toolbox
 from grounding_kit.tools.verify_answer import verify_answer
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.project.project import Project
+lazy from grounding_kit.tools.lookups import lookup_tool
+lazy from grounding_kit.tools.remote import remote_tools
+lazy from grounding_kit.tools.run_python import run_python
+lazy from grounding_kit.tools.run_sql import run_sql_tool
 
 Builders = dict[str, Callable[[], Tool]]
 Named = list[tuple[str, Callable[[], Tool]]]
@@ -27,7 +28,7 @@ BUILT_IN = (*STANDARD_TOOLS, "run_sql", "run_python")
 
 
 class Catalog:
-    def __init__(self, project: "Project") -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
         self._config = project.config
 
@@ -90,14 +91,11 @@ class Catalog:
         return [(name, partial(self._lookup, name)) for name in self._config.lookups]
 
     def _lookup(self, name: str) -> Tool:
-        from grounding_kit.tools.lookups import lookup_tool
-
         return lookup_tool(name, self._config.lookups[name], self._project.metrics, self._max_rows(name))
 
     def _remote(self) -> Named:
         if not self._config.remote_tools:
             return []
-        from grounding_kit.tools.remote import remote_tools
 
         servers = self._config.remote_tools.items()
         return [named for name, spec in servers for named in remote_tools(name, spec, self._project.context).items()]
@@ -112,8 +110,6 @@ class Catalog:
         return [(declaration.name, partial(self._bind, declaration)) for declaration in declarations.values()]
 
     def _bind(self, declaration: Declaration) -> Tool:
-        from grounding_kit.project.project import Project
-
         try:
             tool = declaration.bind({Project: self._project})
             tool.arguments.model_json_schema()
@@ -125,11 +121,7 @@ class Catalog:
         return tool
 
     def _run_sql(self) -> Tool:
-        from grounding_kit.tools.run_sql import run_sql_tool
-
         return run_sql_tool(self._config.run_sql, self._project.metrics, self._max_rows("run_sql"))
 
     def _run_python(self) -> Tool:
-        from grounding_kit.tools.run_python import run_python
-
         return run_python(self._config.run_python)

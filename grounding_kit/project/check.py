@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from grounding_kit.errors import ConfigError, GroundingError, Unreachable
 from grounding_kit.metrics.display import format_value
@@ -16,9 +16,7 @@ from grounding_kit.project.catalog import BUILT_IN
 from grounding_kit.project.config import CONFIG_FILE
 from grounding_kit.project.overview import remember_overview
 from grounding_kit.secrets import redact
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.project.project import Project
 
 Status = Literal["ok", "warning", "failed"]
 Outcomes = Iterator[tuple[Status, str]]
@@ -53,14 +51,14 @@ class Report:
         return "\n".join(map(str, self.findings))
 
 
-def check_project(project: "Project", today: date | None) -> Report:
+def check_project(project: Project, today: date | None) -> Report:
     return _Checker(project, today).report()
 
 
 class _Checker:
     """What rests on something that failed is skipped, so that each fault is reported once."""
 
-    def __init__(self, project: "Project", today: date | None) -> None:
+    def __init__(self, project: Project, today: date | None) -> None:
         self._project, self._config, self._today = project, project.config, today
         self._findings: list[Finding] = []
 

@@ -5,14 +5,12 @@ import re
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import ValidationError
 
 from grounding_kit.settings import Settings
-
-if TYPE_CHECKING:
-    from grounding_kit.project.project import Project
+lazy from grounding_kit.project.project import Project
 
 _FEW = 8
 _MOST_VALUE_CHARACTERS = 200
@@ -27,7 +25,7 @@ class _Overview(Settings):
     values: dict[str, list[str]] = {}
 
 
-def remember_overview(project: "Project") -> None:
+def remember_overview(project: Project) -> None:
     store, overview = project.metrics, _Overview(definitions=_digest(project))
     for name, source in project.config.sources.items():
         coverage = store.coverage(name)
@@ -42,10 +40,10 @@ def remember_overview(project: "Project") -> None:
         _file(project).write_text(overview.model_dump_json(), "utf-8")
 
 
-def tell_overview(project: "Project") -> str:
+def tell_overview(project: Project) -> str:
     try:
         overview = _Overview.model_validate_json(_file(project).read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         return ""
     spans = [f"{name} ran from {first} to {last}" for name, (first, last) in overview.spans.items()]
     values: list[str] = []
@@ -57,9 +55,9 @@ def tell_overview(project: "Project") -> str:
     return f"When last checked, {'; '.join(spans + values)}. Call even for others."
 
 
-def _file(project: "Project") -> Path:
+def _file(project: Project) -> Path:
     return project.context.cache / "overview.json"
 
 
-def _digest(project: "Project") -> str:
+def _digest(project: Project) -> str:
     return hashlib.sha256(project.config.model_dump_json(include={"sources"}).encode()).hexdigest()

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -18,12 +18,11 @@ from grounding_kit.project.config import ProjectConfig
 from grounding_kit.secrets import Environment
 from grounding_kit.settings import did_you_mean, read_settings
 from grounding_kit.sources.spec import SourceContext
-
-if TYPE_CHECKING:
-    from grounding_kit.metrics.store import MetricStore
-    from grounding_kit.project.catalog import Catalog
-    from grounding_kit.project.check import Report
-    from grounding_kit.tools.toolbox import Toolbox
+lazy from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.project.catalog import Catalog
+lazy from grounding_kit.project.check import Report, check_project
+lazy from grounding_kit.project.module import load_module
+lazy from grounding_kit.tools.toolbox import Toolbox
 
 STATE_FOLDER = ".grounding"
 Filters = Mapping[str, str | Sequence[str]]
@@ -44,9 +43,7 @@ class Project:
         return cls(root, read_settings(root / CONFIG_FILE, ProjectConfig))
 
     @cached_property
-    def metrics(self) -> "MetricStore":
-        from grounding_kit.metrics.store import MetricStore
-
+    def metrics(self) -> MetricStore:
         return MetricStore(self.config, self.context)
 
     def query(
@@ -78,17 +75,13 @@ class Project:
     @cached_property
     def module(self) -> ModuleType:
         """`tools.py`, which runs when this is first read."""
-        from grounding_kit.project.module import load_module
-
         return load_module(self.root)
 
     @cached_property
-    def catalog(self) -> "Catalog":
-        from grounding_kit.project.catalog import Catalog
-
+    def catalog(self) -> Catalog:
         return Catalog(self)
 
-    def toolbox(self, names: Iterable[str] | None = None) -> "Toolbox":
+    def toolbox(self, names: Iterable[str] | None = None) -> Toolbox:
         """The named tools behind the project's guards; by default, those that its server offers."""
         return self.catalog.toolbox(self.catalog.served() if names is None else names)
 
@@ -99,10 +92,8 @@ class Project:
             raise ConfigError(f"{self.root / 'tools.py'} does not define {name!r}. {did_you_mean(name, public)}")
         return public[name]
 
-    def check(self, *, today: date | None = None) -> "Report":
+    def check(self, *, today: date | None = None) -> Report:
         """Try the tools, agents, sources and known values, with no model."""
-        from grounding_kit.project.check import check_project
-
         return check_project(self, today)
 
     def prompt(self, file: str) -> str:

@@ -23,11 +23,11 @@ class Lookup:
     table: str
     key: str
     references: str
-    parent: "Lookup | None"
+    parent: Lookup | None
     engine: Engine
 
     @property
-    def chain(self) -> list["Lookup"]:
+    def chain(self) -> list[Lookup]:
         return [*(self.parent.chain if self.parent else []), self]
 
     @cached_property

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
+lazy import copier
 
 from grounding_kit.errors import ConfigError
 from grounding_kit.scaffold.bundled import Files, example_files, read_tree, template_files, write_tree
@@ -56,8 +57,6 @@ def render(recipe: Recipe, root: Path) -> Files:
 
 
 def _run_copier(template: str, folder: Path, answers: dict[str, Any]) -> None:
-    import copier
-
     try:
         with warnings.catch_warnings(action="ignore"):
             copier.run_copy(template, folder, answers, defaults=True, quiet=True)

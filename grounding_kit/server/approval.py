@@ -64,7 +64,7 @@ async def _ask_now(context: ServerRequestContext, question: str) -> bool:
     try:
         async with asyncio.timeout(SECONDS_TO_ANSWER):
             return _agreed(await context.session.elicit_form(question, _FORM, context.request_id))
-    except (MCPError, TimeoutError):
+    except MCPError, TimeoutError:
         return False
 
 

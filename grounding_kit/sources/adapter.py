@@ -79,13 +79,11 @@ class Engine(Protocol):
     dialect: str
     """As sqlglot names it: `duckdb`, `sqlite`, `postgres`, `mysql`, `trino`, …"""
 
-    def run(self, sql: str, parameters: Sequence[Any] = (), *, max_rows: int | None = None) -> "Rows":
+    def run(self, sql: str, parameters: Sequence[Any] = (), *, max_rows: int | None = None) -> Rows:
         """Each `?` outside quotes is a bound parameter. Nothing else in the text is special."""
 
     def tables(self) -> list[str]: ...
-
     def columns(self, table: str) -> dict[str, ColumnType]: ...
-
     def foreign_keys(self, table: str) -> list[ForeignKey]: ...
 
     def version(self) -> Version | None:
@@ -117,7 +115,7 @@ class Derived:
 
     key: str
     """Changes whenever `build` would build something else."""
-    build: Callable[[Callable[[str], list[tuple[Any, ...]]], "Snapshot"], None]
+    build: Callable[[Callable[[str], list[tuple[Any, ...]]], Snapshot], None]
     """Given a function that runs SQL with write access, and the freshly loaded data."""
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+lazy from filelock import FileLock
 
 from grounding_kit.errors import ConfigError, GroundingError, LimitExceeded
 from grounding_kit.sources.adapter import Rows
@@ -96,8 +97,6 @@ class Shelf:
     @contextmanager
     def workshop(self) -> Iterator[Workshop]:
         """One process builds at a time, so the others need not repeat its work."""
-        from filelock import FileLock
-
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._folder / "lock"):

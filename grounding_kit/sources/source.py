@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import Any, TypeGuard
 
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.settings import validate_settings
@@ -19,13 +19,10 @@ from grounding_kit.sources.local import DuckDbCatalog
 from grounding_kit.sources.names import identifier, literal
 from grounding_kit.sources.registry import adapter_for, load_adapter
 from grounding_kit.sources.spec import ColumnSpec, Hints, SourceContext, SourceSpec, TableOptions
-
-if TYPE_CHECKING:
-    from grounding_kit.sources.tables.load import Loaded
+lazy from grounding_kit.sources.tables.load import Loaded, Loader
 
 _PAUSES = (0.1, 0.4, 1.5)
 """Seconds to wait for a file that is being written, before giving up."""
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -183,9 +180,7 @@ class _Origin:
         except AmbiguousData as error:
             raise DataError(f"{error.problem} {_setting_for(error)}", reason=error.reason) from error
 
-    def _load(self, workshop: Workshop, hints: Hints) -> "Loaded":
-        from grounding_kit.sources.tables.load import Loader
-
+    def _load(self, workshop: Workshop, hints: Hints) -> Loaded:
         options = validate_settings(TableOptions, _split(self.spec)[0], f"The options of {self.label}")
         workshop.begin()
         with self.table.read() as table:
@@ -227,7 +222,7 @@ def _setting_for(error: AmbiguousData) -> str:
     return f"In grounding.yaml, set {choices} under the source's `{'options' if setting == 'option' else setting}`."
 
 
-def _when_still(read: Callable[[], T]) -> T:
+def _when_still[T](read: Callable[[], T]) -> T:
     for pause in _PAUSES:
         try:
             return read()

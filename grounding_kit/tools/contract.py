@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any, TypeVar, get_type_hints, overload
+from typing import Any, get_type_hints, overload
 
 from pydantic import BaseModel, ConfigDict, create_model
 
@@ -17,7 +17,6 @@ from grounding_kit.settings import did_you_mean, validate_settings
 from grounding_kit.tools.settings import Guards
 
 Result = Payload | Mapping[str, Any]
-FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 # What OpenAI, Anthropic, Gemini and MCP all accept.
 _PORTABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 _DECLARATION = "__grounding_tool__"
@@ -119,11 +118,11 @@ class Declaration:
 
 
 @overload
-def tool(function: FunctionT, /) -> FunctionT: ...
+def tool[FunctionT: Callable[..., Any]](function: FunctionT, /) -> FunctionT: ...
 
 
 @overload
-def tool(
+def tool[FunctionT: Callable[..., Any]](
     *,
     name: str | None = ...,
     description: str | None = ...,
@@ -168,7 +167,7 @@ def tool(
         calculator: The result is evidence only if each number passed in is in the question or an earlier payload.
     """
 
-    def declare(function: FunctionT) -> FunctionT:
+    def declare[FunctionT: Callable[..., Any]](function: FunctionT) -> FunctionT:
         named = name or function.__name__
         choices = {argument: [str(value) for value in values] for argument, values in (allowed or {}).items()}
         checked = validate_settings(Guards, guards | {"allowed": choices}, f"@tool on {named}")

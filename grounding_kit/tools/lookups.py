@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, Field, create_model
@@ -18,12 +18,14 @@ from grounding_kit.sources.sql.urls import source_dialect
 from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.rows import Row, as_rows, dated, rows_payload, standing_of
 from grounding_kit.tools.specs import LookupSpec, Parameter
-
-if TYPE_CHECKING:
-    from grounding_kit.metrics.store import MetricStore
-    from grounding_kit.sources.http.client import HttpClient
-    from grounding_kit.sources.http.endpoint import Endpoint
-    from grounding_kit.sources.http.signs import Page
+lazy from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.sources.http.client import HttpClient
+lazy from grounding_kit.sources.http.endpoint import Endpoint, client_for
+lazy from grounding_kit.sources.http.paging import every_page, first_turn
+lazy from grounding_kit.sources.http.records import WHOLE, as_records, flatten
+lazy from grounding_kit.sources.http.reply import HttpError
+lazy from grounding_kit.sources.http.signs import Page
+lazy from grounding_kit.sources.sql.statements import with_marks
 
 _TYPES: dict[str, Any] = {
     "text": Annotated[str, Field(max_length=1_000)],
@@ -35,7 +37,7 @@ _TYPES: dict[str, Any] = {
 _SLOT = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")
 
 
-def lookup_tool(name: str, spec: LookupSpec, store: "MetricStore", max_rows: int) -> Tool:
+def lookup_tool(name: str, spec: LookupSpec, store: MetricStore, max_rows: int) -> Tool:
     lookup = (_SqlLookup if spec.sql else _HttpLookup)(f"lookups.{name}", spec, store, max_rows)
     if unknown := sorted(lookup.slots - spec.parameters.keys()):
         advice = did_you_mean(unknown[0], spec.parameters)
@@ -53,9 +55,7 @@ def _field(parameter: Parameter) -> tuple[Any, Any]:
 
 
 class _SqlLookup:
-    def __init__(self, where: str, spec: LookupSpec, store: "MetricStore", max_rows: int) -> None:
-        from grounding_kit.sources.sql.statements import with_marks
-
+    def __init__(self, where: str, spec: LookupSpec, store: MetricStore, max_rows: int) -> None:
         sources = store.definitions.sources
         self._where, self._spec, self._store, self._max_rows = where, spec, store, max_rows
         self._source = spec.source or next(iter(sources), "")
@@ -79,7 +79,7 @@ class _SqlLookup:
 
 
 class _HttpLookup:
-    def __init__(self, where: str, spec: LookupSpec, store: "MetricStore", max_rows: int) -> None:
+    def __init__(self, where: str, spec: LookupSpec, store: MetricStore, max_rows: int) -> None:
         self._where, self._spec, self._max_rows = where, spec, max_rows
         self._environment = store.context.environment
         self.slots = set(_SLOT.findall(f"{spec.url} {spec.params} {spec.body}"))
@@ -87,9 +87,6 @@ class _HttpLookup:
             raise ConfigError(f"{where}.url: an argument cannot choose the host. Move it to the path or to `params`.")
 
     def run(self, arguments: BaseModel, caller: Caller) -> Payload:
-        from grounding_kit.sources.http.paging import first_turn
-        from grounding_kit.sources.http.reply import HttpError
-
         endpoint = self._endpoint(dict(arguments))
         stamp = {"data_source": self._spec.label or endpoint.label, "arguments": dict(arguments)}
         try:
@@ -103,10 +100,7 @@ class _HttpLookup:
         truncated = len(rows) > self._max_rows
         return rows_payload(rows[: self._max_rows], truncated=truncated, notes=notes, as_of=as_of, **stamp)
 
-    def _rows(self, endpoint: "Endpoint", page: "Page") -> list[Row]:
-        from grounding_kit.sources.http.paging import every_page
-        from grounding_kit.sources.http.records import WHOLE, as_records, flatten
-
+    def _rows(self, endpoint: Endpoint, page: Page) -> list[Row]:
         spec = self._spec
         selected = page.read(spec.data_selector or WHOLE)
         if as_records(selected) is None:
@@ -118,9 +112,7 @@ class _HttpLookup:
                 break
         return rows
 
-    def _endpoint(self, values: Mapping[str, Any]) -> "Endpoint":
-        from grounding_kit.sources.http.endpoint import Endpoint
-
+    def _endpoint(self, values: Mapping[str, Any]) -> Endpoint:
         # Variables are filled in before arguments are, so an argument cannot name one.
         url, options, client = self._expanded
         url = _SLOT.sub(lambda slot: _in_url(slot[1], values), url)
@@ -128,9 +120,7 @@ class _HttpLookup:
         return Endpoint(client, url, options.model_copy(update=filled))
 
     @cached_property
-    def _expanded(self) -> tuple[str, LookupSpec, "HttpClient"]:
-        from grounding_kit.sources.http.endpoint import client_for
-
+    def _expanded(self) -> tuple[str, LookupSpec, HttpClient]:
         url = expand_location(str(self._spec.url), self._environment)
         options = LookupSpec(**expand_options(self._spec.model_dump(exclude_unset=True), self._environment))
         return url, options, client_for(url, options)

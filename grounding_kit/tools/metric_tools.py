@@ -1,6 +1,6 @@
 """The built-in tools over a project's metrics. Their descriptions come from the definitions, never from the source."""
 
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -10,9 +10,7 @@ from grounding_kit.payload import Payload
 from grounding_kit.settings import did_you_mean
 from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.schema import Schema
-
-if TYPE_CHECKING:
-    from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.metrics.store import MetricStore
 
 MOST_VALUES = 50
 _MOST_METRICS_TOLD = 40
@@ -49,7 +47,7 @@ class SearchArguments(Arguments):
     search: Annotated[str, Field(max_length=500)] = ""
 
 
-def query_metric(store: "MetricStore", overview: str = "") -> Tool:
+def query_metric(store: MetricStore, overview: str = "") -> Tool:
     def run(arguments: QueryArguments, caller: Caller) -> Payload:
         return store.query(arguments.to_query(), today=caller.today, scope=caller.scope)
 
@@ -58,14 +56,14 @@ def query_metric(store: "MetricStore", overview: str = "") -> Tool:
     return Tool("query_metric", "\n".join(filter(None, parts)), QueryArguments, run, schema=_query_schema(definitions))
 
 
-def describe_metrics(store: "MetricStore") -> Tool:
+def describe_metrics(store: MetricStore) -> Tool:
     description = "Lists the metrics, dimensions and dates that the data covers."
     return Tool(
         "describe_metrics", description, Arguments, lambda _, caller: store.describe(caller.scope, today=caller.today)
     )
 
 
-def search_values(store: "MetricStore") -> Tool:
+def search_values(store: MetricStore) -> Tool:
     def run(arguments: SearchArguments, caller: Caller) -> Payload:
         return _search(store, arguments, caller)
 
@@ -78,7 +76,7 @@ def search_values(store: "MetricStore") -> Tool:
     return Tool("search_values", description, SearchArguments, run, schema=schema)
 
 
-def _search(store: "MetricStore", arguments: SearchArguments, caller: Caller) -> Payload:
+def _search(store: MetricStore, arguments: SearchArguments, caller: Caller) -> Payload:
     dimension, definitions = arguments.dimension, store.definitions
     visible = {
         name: source for name, source in definitions.sources.items() if caller.scope.keys() <= source.dimensions.keys()

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from grounding_kit.payload import Payload
 from grounding_kit.tools.contract import Caller
+lazy from grounding_kit.verify import find_amounts
 
 _ECHOES = {"arguments", "inputs"}
 _PLAIN_NUMBER = re.compile(r"(?<![\w,.])\d+(?:\.\d+)?(?![,.]?\w)")
@@ -54,8 +55,6 @@ def trace_inputs(payload: Payload, arguments: BaseModel, caller: Caller) -> Payl
 
 def _known_numbers(caller: Caller) -> set[Decimal]:
     """A rate of 25% may be passed as 25 or as 0.25."""
-    from grounding_kit.verify import find_amounts
-
     amounts = find_amounts(caller.question)
     known = {amount.value for amount in amounts} | {amount.value / 100 for amount in amounts if amount.unit == "%"}
     known.update(map(Decimal, _PLAIN_NUMBER.findall(caller.question)))

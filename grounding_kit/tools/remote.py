@@ -5,9 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
+lazy from jsonschema import Draft202012Validator, exceptions  # type: ignore[import-untyped]
+lazy from referencing import Registry
 
 from grounding_kit.errors import QueryError, SourceUnreachable
 from grounding_kit.payload import Payload, dumps
@@ -16,9 +18,12 @@ from grounding_kit.sources.spec import SourceContext
 from grounding_kit.tools.contract import Caller, Tool
 from grounding_kit.tools.specs import RemoteSpec
 from grounding_kit.tools.workers import in_thread
-
-if TYPE_CHECKING:
-    from grounding_kit.sources.mcp.client import McpConnection
+lazy from grounding_kit.sources.cache import digest
+lazy from grounding_kit.sources.credentials import expand_options
+lazy from grounding_kit.sources.http.records import select
+lazy from grounding_kit.sources.mcp.address import read_address
+lazy from grounding_kit.sources.mcp.client import McpConnection
+lazy from grounding_kit.tools.rows import dated, is_number, rows_payload
 
 _LISTING_VERSION = 1
 _LISTING_SECONDS = 10.0
@@ -66,11 +71,7 @@ class _Server:
         return _in_envelope(result, self._spec.as_of, label)
 
     @cached_property
-    def _connection(self) -> "McpConnection":
-        from grounding_kit.sources.credentials import expand_options
-        from grounding_kit.sources.mcp.address import read_address
-        from grounding_kit.sources.mcp.client import McpConnection
-
+    def _connection(self) -> McpConnection:
         options = RemoteSpec(**expand_options(self._spec.model_dump(), self._context.environment))
         return McpConnection(read_address(self._spec.location, self._context), options)
 
@@ -101,15 +102,10 @@ class _Server:
         return None
 
     def _file(self, tool: str) -> Path:
-        from grounding_kit.sources.cache import digest
-
         return self._context.cache / f"tool-{digest(_LISTING_VERSION, self._spec.location, tool)}.json"
 
 
 def _in_envelope(result: Any, as_of_path: str, label: str) -> Payload:
-    from grounding_kit.sources.http.records import select
-    from grounding_kit.tools.rows import dated, is_number, rows_payload
-
     as_of, notes = dated([select(as_of_path, result)])
     if isinstance(result, list) and all(isinstance(item, dict) for item in result):
         return rows_payload(result, truncated=False, notes=notes, as_of=as_of, data_source=label)
@@ -124,9 +120,6 @@ def _can_be_field(name: str) -> bool:
 
 def _check(arguments: dict[str, Any], schema: dict[str, Any]) -> None:
     """A server may ignore a misspelt filter, and answer for everything."""
-    from jsonschema import Draft202012Validator, exceptions  # type: ignore[import-untyped]
-    from referencing import Registry
-
     known = schema.get("properties", {})
     if not schema.get("additionalProperties") and (unknown := [name for name in arguments if name not in known]):
         raise QueryError(f"There is no argument {unknown[0]!r}. {did_you_mean(unknown[0], known)}")

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grounding_kit.payload import Payload
 from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.names import distinct_names
-
-if TYPE_CHECKING:
-    from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.metrics.store import MetricStore
 
 Row = dict[str, Any]
 _EPOCH = re.compile(r"\d{10}(?:\d{3})?")
@@ -36,7 +34,7 @@ def rows_payload(rows: list[Row], *, truncated: bool, notes: Sequence[str] = (),
     return Payload(value=value, rows=rows, truncated=truncated or None, notes=[*notes, *cut], **fields)
 
 
-def standing_of(store: "MetricStore", source: str, today: date | None) -> Payload:
+def standing_of(store: MetricStore, source: str, today: date | None) -> Payload:
     """What any result from a source carries: its date, name and notes. Not ok where the source is too stale to use."""
     coverage, age = store.coverage(source, today=today), store.freshness(source, today=today)
     stamp: dict[str, Any] = {"as_of": coverage.as_of, "data_source": coverage.data_source}

@@ -4,9 +4,10 @@ import json
 import threading
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import Field
+lazy from pydantic_monty import CollectString, Monty, MontyError, MontySession, ResourceLimits
 
 from grounding_kit.errors import LimitExceeded, QueryError
 from grounding_kit.payload import Payload
@@ -14,9 +15,6 @@ from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.lineage import Lineage
 from grounding_kit.tools.provenance import is_evidence, without_support
 from grounding_kit.tools.settings import PythonLimits
-
-if TYPE_CHECKING:
-    from pydantic_monty import MontySession, ResourceLimits
 
 DATA = "payloads"
 MAX_KEPT_BYTES = 2_000_000
@@ -70,8 +68,6 @@ def _stamp(given: list[Payload], caller: Caller) -> dict[str, Any]:
 def _execute(
     code: str, given: list[Payload], workspace: _Workspace, limits: PythonLimits
 ) -> tuple[Any, dict[str, Any]]:
-    from pydantic_monty import CollectString, Monty, MontyError
-
     sandbox: ResourceLimits = {
         "max_feed_duration_secs": limits.seconds,
         "max_memory": limits.megabytes * 1_000_000,
@@ -93,7 +89,7 @@ def _execute(
     return result, {"printed": printed.output or None, "notes": notes}
 
 
-def _keep_variables(session: "MontySession", workspace: _Workspace) -> list[str]:
+def _keep_variables(session: MontySession, workspace: _Workspace) -> list[str]:
     session.feed_run(f"{DATA} = None")
     variables = session.dump()
     if len(variables) > MAX_KEPT_BYTES:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
+lazy from sqlglot import exp
 
 from grounding_kit.errors import ConfigError, GroundingError, QueryError, Refused
 from grounding_kit.metrics.definitions import Dataset
@@ -17,11 +18,10 @@ from grounding_kit.tools.contract import Arguments, Caller, Tool
 from grounding_kit.tools.provenance import without_support
 from grounding_kit.tools.rows import as_rows, is_number, rows_payload, standing_of
 from grounding_kit.tools.specs import RunSqlSpec
-
-if TYPE_CHECKING:
-    from sqlglot import exp
-
-    from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.metrics.store import MetricStore
+lazy from grounding_kit.sources.sql.statements import parse_query
+lazy from grounding_kit.tools.sql_constants import Constants
+lazy from grounding_kit.tools.sql_guard import as_sql, confine, tables_named
 
 _MOST_COLUMNS_TOLD = 60
 
@@ -30,13 +30,13 @@ class SqlArguments(Arguments):
     sql: Annotated[str, Field(max_length=20_000)]
 
 
-def run_sql_tool(spec: RunSqlSpec, store: "MetricStore", max_rows: int) -> Tool:
+def run_sql_tool(spec: RunSqlSpec, store: MetricStore, max_rows: int) -> Tool:
     runner = _Runner(spec, store, max_rows)
     return Tool("run_sql", runner.describe(), SqlArguments, runner.run)
 
 
 class _Runner:
-    def __init__(self, spec: RunSqlSpec, store: "MetricStore", max_rows: int) -> None:
+    def __init__(self, spec: RunSqlSpec, store: MetricStore, max_rows: int) -> None:
         self._spec, self._store, self._max_rows = spec, store, max_rows
         self._sources = store.definitions.sources
         self._listed = _listed_tables(spec, self._sources)
@@ -52,9 +52,6 @@ class _Runner:
         return "\n".join([task + apart, *lines])
 
     def run(self, arguments: SqlArguments, caller: Caller) -> Payload:
-        from grounding_kit.sources.sql.statements import parse_query
-        from grounding_kit.tools.sql_guard import as_sql, confine, tables_named
-
         source = self._source_for(arguments.sql)
         snapshot, standing = self._store.snapshot(source), standing_of(self._store, source, caller.today)
         if standing.status != "ok":
@@ -80,8 +77,6 @@ class _Runner:
 
     def _source_for(self, sql: str) -> str:
         """The source that has the most of the statement's tables."""
-        from grounding_kit.sources.sql.statements import parse_query
-        from grounding_kit.tools.sql_guard import tables_named
 
         def matches(source: str) -> tuple[int, bool]:
             with suppress(Refused):
@@ -153,10 +148,8 @@ def _quoted(name: str) -> str:
     return name if name.replace(".", "_").isidentifier() and name.islower() else identifier(name)
 
 
-def _constants_as_text(query: "exp.Query", found: Rows) -> tuple[Rows, bool]:
+def _constants_as_text(query: exp.Query, found: Rows) -> tuple[Rows, bool]:
     """Text supports no figure, so `2026 AS year` can stand beside a real sum without becoming evidence."""
-    from grounding_kit.tools.sql_constants import Constants
-
     constants = Constants(query, found.columns)
     rows = [
         tuple(

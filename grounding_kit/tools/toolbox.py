@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, get_args
+lazy import asyncio
 
 from pydantic import BaseModel
 
@@ -57,8 +58,6 @@ class Toolbox:
 
     async def reply(self, name: str, arguments: Sent, caller: Caller) -> Reply:
         """As `acall`, with the payload's JSON."""
-        import asyncio
-
         with _Call(self, name, caller) as call:
             call.admit(arguments)
             if call.held.may_need_approval:
@@ -85,7 +84,7 @@ class Toolbox:
             shown = payload
         return shown if isinstance(shown, str) else dumps(shown)
 
-    def replacing(self, replace: Callable[[Tool], Tool]) -> "Toolbox":
+    def replacing(self, replace: Callable[[Tool], Tool]) -> Toolbox:
         return Toolbox(map(replace, self.tools.values()), self.limits, self.audit)
 
     def export(self, provider: Provider) -> list[Schema]:
@@ -153,7 +152,7 @@ class _Call:
         self._approved = False
         self._began = time.perf_counter()
 
-    def __enter__(self) -> "_Call":
+    def __enter__(self) -> _Call:
         return self
 
     def admit(self, sent: Sent) -> None:

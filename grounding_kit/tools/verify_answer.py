@@ -5,6 +5,7 @@ from typing import Any
 
 from grounding_kit.payload import Payload
 from grounding_kit.tools.contract import Arguments, Caller, Tool
+lazy from grounding_kit.verify import verify
 
 
 class DraftArguments(Arguments):
@@ -18,8 +19,6 @@ def verify_answer() -> Tool:
 
 
 def _run(arguments: DraftArguments, caller: Caller) -> dict[str, Any]:
-    from grounding_kit.verify import verify
-
     issued: list[Payload] = list(caller.payloads)
     verdict = verify(arguments.text, issued, question=caller.question or arguments.question or "", today=caller.today)
     claims = [

@@ -6,18 +6,15 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextvars import copy_context
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+lazy import asyncio
 
-if TYPE_CHECKING:
-    import asyncio
-
-T = TypeVar("T")
 _Job = tuple[Callable[[], Any], Future[Any]]
 _idle: list[queue.SimpleQueue[_Job]] = []
 _starting_loop = threading.Lock()
 
 
-def in_thread(work: Callable[[], T]) -> Future[T]:
+def in_thread[T](work: Callable[[], T]) -> Future[T]:
     """ThreadPoolExecutor would do, but that it waits at exit for a call that was given up long ago."""
     try:
         inbox = _idle.pop()
@@ -45,9 +42,8 @@ def _do(work: Callable[[], Any], future: Future[Any], inbox: queue.SimpleQueue[_
     settle()
 
 
-def finish(awaitable: Awaitable[T], seconds: float) -> T:
+def finish[T](awaitable: Awaitable[T], seconds: float) -> T:
     """Await on one lasting event loop, so that a tool can keep an async client between calls."""
-    import asyncio
 
     async def limited() -> T:
         try:
@@ -62,9 +58,7 @@ def finish(awaitable: Awaitable[T], seconds: float) -> T:
 
 
 @cache
-def _loop() -> "asyncio.AbstractEventLoop":
-    import asyncio
-
+def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="grounding-async-tools", daemon=True).start()
     return loop

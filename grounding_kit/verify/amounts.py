@@ -113,7 +113,7 @@ class Amount:
         }[self.hedge]
         return size - below, size + above
 
-    def scaled(self, scale: Decimal) -> "Amount":
+    def scaled(self, scale: Decimal) -> Amount:
         return replace(self, value=self.value * scale, step=self.step * scale, scale=scale)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.verify import words
@@ -20,9 +20,7 @@ from grounding_kit.verify.statements import Context, Statement, read_sentence, t
 from grounding_kit.verify.subjects import ANYTHING, Subject
 from grounding_kit.verify.verdict import Claim, Verdict
 from grounding_kit.verify.wording import is_full_sentence
-
-if TYPE_CHECKING:
-    from grounding_kit.payload import Payload
+lazy from grounding_kit.payload import Payload
 
 MAX_CHARACTERS = 1_000_000
 MAX_SENTENCE_WORDS = 2_000
@@ -37,7 +35,7 @@ _RANK_COLUMN = re.compile(r" *(?:#|no\.?|rank|position) *", re.IGNORECASE)
 
 
 def verify(
-    text: str, evidence: Iterable["Payload | Mapping[str, Any]"], *, question: str = "", today: date | None = None
+    text: str, evidence: Iterable[Payload | Mapping[str, Any]], *, question: str = "", today: date | None = None
 ) -> Verdict:
     """Find each claim in the text, and the fact that supports it or the reason that none does.
 
@@ -48,7 +46,7 @@ def verify(
     return Verdict(all(claim.supported for claim in claims), claims)
 
 
-def indexed(evidence: Iterable["Payload | Mapping[str, Any]"], question: str, today: date | None) -> Evidence:
+def indexed(evidence: Iterable[Payload | Mapping[str, Any]], question: str, today: date | None) -> Evidence:
     return Evidence([item if isinstance(item, Mapping) else item.to_dict() for item in evidence], question, today)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from grounding_kit.verify import units
 from grounding_kit.verify.amounts import Amount
@@ -11,7 +10,6 @@ from grounding_kit.verify.mentions import FULL_STOP, AsOf, Group, Measure, Menti
 from grounding_kit.verify.names import DETERMINERS, PREPOSITIONS
 from grounding_kit.verify.words import stem
 
-T = TypeVar("T")
 _JOINERS = ("and", "&", ",", "or", "/", "-", "–")
 
 
@@ -23,7 +21,7 @@ class Clause:
     opening_word: str = ""
     bracketed: bool = False
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all[T](self, kind: type[T]) -> list[T]:
         return [mention.what for mention in self.mentions if isinstance(mention.what, kind)]
 
     @property

@@ -26,7 +26,7 @@ class Days(NamedTuple):
     def length(self) -> int:
         return (self.end - self.start).days + 1
 
-    def holds(self, other: "Days") -> bool:
+    def holds(self, other: Days) -> bool:
         return self.start <= other.start and other.end <= self.end
 
     def __str__(self) -> str:
@@ -289,7 +289,7 @@ def scan_dates(text: str, anchors: Sequence[date] = ()) -> Iterator[DateMention]
             continue
         try:
             when = read({part: found[name] for name, part in _PARTS[place] if found[name]}, anchors)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             when = When()
         yield DateMention(found.start(), found.end(), when)
 

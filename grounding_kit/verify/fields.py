@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.verify import words
@@ -15,16 +15,14 @@ from grounding_kit.verify.payloads import MAX_DEPTH, number, period_named
 from grounding_kit.verify.subjects import Subject
 from grounding_kit.verify.units import CURRENCY_CODES
 from grounding_kit.verify.verdict import Claim, Verdict
-
-if TYPE_CHECKING:
-    from grounding_kit.payload import Payload
+lazy from grounding_kit.payload import Payload
 
 _LEVELS = words.name_words("level stop limit entry trigger support resistance reversal")
 
 
 def verify_fields(
     data: Mapping[str, Any],
-    evidence: Iterable["Payload | Mapping[str, Any]"],
+    evidence: Iterable[Payload | Mapping[str, Any]],
     *,
     skip: Collection[str] = (),
     question: str = "",

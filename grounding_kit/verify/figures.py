@@ -28,7 +28,7 @@ class Finding:
     reason: str | None = None
 
     @classmethod
-    def of(cls, fact: Fact, agrees: bool) -> "Finding":
+    def of(cls, fact: Fact, agrees: bool) -> Finding:
         return cls(fact) if agrees else cls(reason=f"The evidence has {fact}.")
 
 

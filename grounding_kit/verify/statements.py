@@ -33,12 +33,12 @@ class Statement:
     clause: Clause
     readings: list[Subject]
     """The subjects that it may have, likeliest first."""
-    head: "Statement | None" = None
+    head: Statement | None = None
     """The statement that it continues."""
-    baseline: "Statement | None" = None
-    target: "Statement | None" = None
+    baseline: Statement | None = None
+    target: Statement | None = None
     """Its "from" or "than", and its "to"."""
-    following: "Statement | None" = field(default=None, repr=False)
+    following: Statement | None = field(default=None, repr=False)
 
     def tell(self, **slots: object) -> None:
         self.readings = [replace(reading, **slots) for reading in self.readings]  # type: ignore[arg-type]

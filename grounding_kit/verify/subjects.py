@@ -20,10 +20,10 @@ class Subject:
     measures: tuple[Measure, ...] = ()
     as_ofs: tuple[AsOf, ...] = ()
     cues: frozenset[str] = frozenset()
-    against: "Subject | None" = None
+    against: Subject | None = None
     """The other side of a comparison."""
 
-    def within(self, outer: "Subject") -> "Subject":
+    def within(self, outer: Subject) -> Subject:
         """This subject, with what it leaves unsaid taken from the outer one."""
         taken = frozenset().union(*(group.dimensions for group in self.groups))
         kept = [
@@ -42,7 +42,7 @@ class Subject:
     def keys(self) -> frozenset[Key]:
         return frozenset().union(*(group.keys for group in self.groups))
 
-    def cued(self, *cues: str) -> "Subject":
+    def cued(self, *cues: str) -> Subject:
         return replace(self, cues=self.cues.union(cues))
 
 

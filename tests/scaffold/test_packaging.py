@@ -34,12 +34,6 @@ def sh(*command, cwd=None, env=None, code=0):
     return done.stderr if code else done.stdout
 
 
-def newest_python():
-    """The newest on PATH, or among those that uv manages."""
-    found = json.loads(sh(*UV, "python", "list", "--only-installed", "--output-format", "json"))
-    return max(found, key=lambda python: list(python["version_parts"].values()))["path"]
-
-
 def environment_with(folder, *requirements):
     """A new virtual environment's folder of programs."""
     sh(*UV, "venv", "--python", sys.executable, folder)
@@ -83,9 +77,9 @@ def assert_does_the_main_job(kit, run, here, model):
 
 
 @pytest.mark.parametrize("form", ["wheel", "sdist", "git"])
-def test_uv_tool_on_the_newest_python(forms, form, run, here, declining_model):
+def test_uv_tool(forms, form, run, here, declining_model):
     places = {"UV_TOOL_DIR": here / "tools", "UV_TOOL_BIN_DIR": here / "bin"}
-    sh(*UV, "tool", "install", "--python", newest_python(), forms[form], env=places)
+    sh(*UV, "tool", "install", "--python", sys.executable, forms[form], env=places)
     assert_does_the_main_job(here / "bin/grounding-kit", run, here, declining_model)
     sh(here / "bin/grounding-kit", "new", "example", "--example", "portfolio")
 
@@ -97,7 +91,7 @@ def with_pip(forms, tmp_path_factory):
 
 
 @pytest.mark.parametrize("form", ["wheel", "sdist", "git"])
-def test_pip_on_this_python(forms, form, with_pip, run, here, declining_model):
+def test_pip(forms, form, with_pip, run, here, declining_model):
     sh(with_pip / "pip", "uninstall", "--yes", "grounding-kit")
     sh(with_pip / "pip", "install", forms[form])
     assert_does_the_main_job(with_pip / "grounding-kit", run, here, declining_model)

@@ -50,7 +50,7 @@ class Meta(Part):
     def zone(self) -> tzinfo | None:
         try:
             return ZoneInfo(self.exchange_timezone_name)
-        except (ZoneInfoNotFoundError, ValueError):
+        except ZoneInfoNotFoundError, ValueError:
             return None if self.gmtoffset is None else timezone(timedelta(seconds=self.gmtoffset))
 
 

@@ -13,6 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+lazy import psutil
+lazy from mistralrs import ChatCompletionRequest, Runner, Which
+lazy from rich.console import Console
+
 from grounding_kit.agent.embedded.weights import ANOTHER_MODEL, find_weights, quantised_folder, size_of
 from grounding_kit.errors import ModelUnreachable
 
@@ -59,8 +63,6 @@ class Runtime:
         )
 
     def _complete(self, messages: Sequence[Message], **settings: Any) -> Completion:
-        from mistralrs import ChatCompletionRequest
-
         request = ChatCompletionRequest(model="default", messages=list(messages), enable_thinking=False, **settings)
         try:
             with self._one_at_a_time:
@@ -89,9 +91,6 @@ def load_runtime(name: str) -> Runtime:
 
 
 def _open(name: str, weights: Path) -> Any:
-    import psutil
-    from rich.console import Console
-
     saved = quantised_folder(weights, QUANTISATION)
     room = psutil.virtual_memory().available / size_of(weights)
     if room < _MEMORY_TO_RUN:
@@ -117,8 +116,6 @@ def _quantise_and_save(weights: Path, saved: Path) -> Any:
 
 
 def _runner(folder: Path, quantisation: str | None = None, **files: Any) -> Any:
-    from mistralrs import Runner, Which
-
     # Given a hub name, its own downloader would ignore the system's certificates.
     which: Any = Which.Plain(model_id=str(folder), **files)
     return Runner(which=which, in_situ_quant=quantisation, token_source="none", prefix_cache_n=6)

@@ -3,6 +3,9 @@
 import hashlib
 import sys
 from pathlib import Path
+lazy from importlib.metadata import version
+
+lazy from huggingface_hub import cached_assets_path, snapshot_download
 
 from grounding_kit.errors import ModelUnreachable
 
@@ -28,21 +31,16 @@ def find_weights(name: str) -> Path:
                 f"{folder} is not a model: it needs config.json, tokenizer.json and .safetensors files."
             )
         return folder
-    from huggingface_hub import snapshot_download
 
     try:
         cached = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return _download(name)
     return cached if _is_whole(cached) else _download(name)
 
 
 def quantised_folder(weights: Path, kind: str) -> Path:
     """Named by the weights and the runtime's version, since its file format may change."""
-    from importlib.metadata import version
-
-    from huggingface_hub import cached_assets_path
-
     files = [
         (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(weights.glob("*.safetensors"))
     ]
@@ -59,8 +57,6 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download
-
     try:
         files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
         size = sum(file.file_size or 0 for file in files if file.will_download)

@@ -40,8 +40,8 @@ class Mention:
     cue: Cue | None = None
     loose: bool = False
     """Matched by part of a name, or despite a typing mistake."""
-    previous: "Mention" = field(init=False, repr=False)
-    next: "Mention" = field(init=False, repr=False)
+    previous: Mention = field(init=False, repr=False)
+    next: Mention = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.previous = self.next = self
@@ -73,7 +73,7 @@ class Mention:
         return bool(self.words) and self.words[0].before in (",", "/")
 
     @property
-    def introduction(self) -> "Mention":
+    def introduction(self) -> Mention:
         """The mention before this one, passing over `the` and `our`."""
         before = self.previous
         while before.kind is Kind.FILLER and before.plain in english.DETERMINERS:
@@ -88,7 +88,7 @@ class Mention:
         return before.kind is Kind.EDGE or is_asked or self.previous.plain == "our"
 
     @property
-    def joined_to(self) -> "Mention | None":
+    def joined_to(self) -> Mention | None:
         """The item before this one in a list such as `A, B and C` or `A versus B`."""
         link = self.introduction
         if link.plain in english.PREPOSITIONS and link.previous.plain in ("and", "or", "than", "vs", "versus"):

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from itertools import groupby
 
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
+
 from grounding_kit.agent.question import english
 from grounding_kit.agent.question.vocabulary import Vocabulary
 from grounding_kit.agent.question.words import Word, root, singular
@@ -10,9 +13,6 @@ from grounding_kit.agent.question.words import Word, root, singular
 
 def correct(word: Word, vocabulary: Vocabulary) -> Word:
     """A changed letter often makes another name (Bolton, Boston), so short words may only drop, add or swap one."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     typed = word.plain
     if len(typed) < 4 or not typed.isalpha() or root(typed) in english.MEASURES:
         return word

@@ -23,7 +23,7 @@ def parsed(item: Computed) -> exp.Expr:
         raise Unsupported("it has no SQL expression")
     try:
         return sqlglot.parse_one(written[dialect], read=_DIALECTS[dialect])
-    except (sqlglot.errors.SqlglotError, RecursionError):
+    except sqlglot.errors.SqlglotError, RecursionError:
         raise Unsupported("its SQL cannot be read") from None
 
 

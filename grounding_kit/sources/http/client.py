@@ -222,7 +222,7 @@ class HttpClient:
 def _parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
     try:
         url = base.join(text) if base else httpx.URL(text)
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise ConfigError(f"{redact(text.partition('?')[0])!r} is not an http or https URL.")
@@ -248,7 +248,7 @@ def _retry_after(reply: Reply) -> float:
         return (
             float(asked) if asked[:1].isdigit() else (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
         )
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return 0
 
 

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import anyio
 import httpx2
@@ -25,7 +25,6 @@ from grounding_kit.sources.http.options import McpOptions
 from grounding_kit.sources.mcp.address import Address
 from grounding_kit.sources.mcp.results import read_result
 
-T = TypeVar("T")
 _MAX_TOOL_PAGES = 100
 
 
@@ -67,7 +66,7 @@ class McpConnection:
             atexit.unregister(self.close)
             self._stack.close()
 
-    def _run(self, work: Callable[[Client], Awaitable[T]]) -> T:
+    def _run[T](self, work: Callable[[Client], Awaitable[T]]) -> T:
         async def in_time(client: Client) -> T:
             with anyio.fail_after(self._options.timeout):
                 return await work(client)

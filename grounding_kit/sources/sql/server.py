@@ -4,7 +4,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy
 from sqlalchemy import exc, types
@@ -15,7 +15,6 @@ from grounding_kit.sources.spec import ColumnType
 from grounding_kit.sources.sql.backends import backend_for
 from grounding_kit.sources.sql.results import first_line, no_such_table, not_a_read, rejected, timed_out
 
-T = TypeVar("T")
 MAX_CONNECTIONS = 8
 _SYSTEM_SCHEMAS = {"information_schema", "pg_catalog", "mysql", "performance_schema", "sys"}
 
@@ -89,7 +88,7 @@ class ServerEngine:
         if self._pool:
             self._pool.dispose()
 
-    def _reflect(self, kind: str, table: str, read: Callable[[sqlalchemy.Inspector], T]) -> T:
+    def _reflect[T](self, kind: str, table: str, read: Callable[[sqlalchemy.Inspector], T]) -> T:
         known: T | None = self._reflected.get((kind, table))
         if known is None:
             try:
@@ -100,18 +99,18 @@ class ServerEngine:
             self._reflected[kind, table] = known
         return known
 
-    def _using_connection(self, work: Callable[[sqlalchemy.Connection], T]) -> T:
+    def _using_connection[T](self, work: Callable[[sqlalchemy.Connection], T]) -> T:
         """A pooled connection is not pinged first. If it turns out to be dead, the read is repeated on a new one."""
         try:
             return self._attempt(work)
         except _Dropped:
             return self._attempt(work)
 
-    def _attempt(self, work: Callable[[sqlalchemy.Connection], T]) -> T:
+    def _attempt[T](self, work: Callable[[sqlalchemy.Connection], T]) -> T:
         with self._connect() as connection:
             try:
                 return work(connection)
-            except (GroundingError, exc.NoSuchTableError):
+            except GroundingError, exc.NoSuchTableError:
                 raise
             except Exception as error:  # Drivers share no base class.
                 raise self._explain(getattr(error, "orig", None) or error, connection) from error

@@ -6,6 +6,8 @@ from pathlib import PurePath
 from typing import Literal
 from urllib.parse import unquote
 
+lazy from sqlglot.dialects import DIALECT_MODULE_NAMES
+
 from grounding_kit.errors import ConfigError
 from grounding_kit.sources.files import is_remote
 from grounding_kit.sources.spec import SourceContext, SourceSpec
@@ -49,7 +51,6 @@ def dialect_of(location: str) -> str:
     """As sqlglot names it, or empty where it knows none."""
     if file := database_file(location):
         return file[0]
-    from sqlglot.dialects import DIALECT_MODULE_NAMES
 
     scheme = match["scheme"].lower() if (match := _SERVER_URL.match(location)) else ""
     name = _SQLGLOT_NAMES.get(scheme, scheme)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 import duckdb
+lazy import charset_normalizer
 
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError, LimitExceeded
 from grounding_kit.sources.cache import Workshop
@@ -96,7 +97,6 @@ class TextFile:
             if raw is None:
                 return None
             raw += file.read(len(raw) % 2) if b"\0" in raw else b""
-        import charset_normalizer
 
         matches = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS)
         # Text is all but never valid UTF-8 by accident, yet a short file may score better as something else.

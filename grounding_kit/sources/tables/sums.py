@@ -22,7 +22,7 @@ class _Run:
     sums: Sequence[float]
     rows: int = 1
 
-    def plus(self, other: "_Run", sign: int = 1) -> "_Run":
+    def plus(self, other: _Run, sign: int = 1) -> _Run:
         return _Run([a + sign * b for a, b in zip(self.sums, other.sums, strict=True)], self.rows + sign * other.rows)
 
 

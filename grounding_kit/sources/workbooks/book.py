@@ -64,7 +64,7 @@ class Book:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (GroundingError, OSError):
+        except GroundingError, OSError:
             raise
         # Four parsers are at work here, and a damaged file makes each fail in ways of its own.
         except Exception as error:
