@@ -1,6 +1,6 @@
 """The few places where engines must be spoken to differently to give the same values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,12 @@ class Dialect:
     """Takes the fraction as `{1}`. Without it, rows are ranked with a window function."""
     steps: str | None = None
     """The number of `{1}`s (days or months) since the date `{2}`, divided by `{3}`."""
+    write_mark: str | None = None
+    """A value that changes with every write."""
+    if_marked: str = ""
+    """From FROM on, a query that gives a row if every change to the table `?` moves that mark."""
     checks_types: bool = True
+    has_empty_text: bool = True
     native: bool = True
     """Otherwise statements are written in standard SQL, and translated."""
 
@@ -44,6 +49,13 @@ DUCKDB = Dialect(
     # On a decimal, the interpolated value would be cut to the column's scale.
     percentile="QUANTILE_CONT(CAST({0} AS DOUBLE), {1})",
 )
+CACHE = replace(DUCKDB, text="{0}", has_empty_text=False)
+"""The kit's own typed tables."""
+# A view, a foreign or sharded table, or a row policy can give other rows with no write here. A standby hides some.
+_PLAIN_POSTGRES_TABLE = """
+    FROM pg_class JOIN pg_am ON pg_am.oid = relam
+    WHERE pg_class.oid = to_regclass(?) AND amname = 'heap' AND pg_relation_size(pg_class.oid) > 0
+    AND NOT (relhassubclass OR relrowsecurity OR pg_is_in_recovery())"""
 _KNOWN = [
     DUCKDB,
     Dialect(
@@ -52,6 +64,8 @@ _KNOWN = [
         utc="TIMESTAMPTZ '{0}+00'",
         sum_is_narrow="pg_typeof(SUM({0})) = 'real'::regtype",
         percentile="PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})",
+        write_mark="txid_current_snapshot()::text",
+        if_marked=_PLAIN_POSTGRES_TABLE,
     ),
     Dialect(
         "mysql",

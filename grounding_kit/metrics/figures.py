@@ -30,7 +30,7 @@ def merged(cells: list[Cell], parts: Sequence[Part]) -> Cell:
 
     def merge(part: Part) -> Any:
         values = [cell[part] for cell in cells if cell[part] is not None]
-        if not part.kind.endswith("currency"):
+        if not (part.kind.endswith("currency") or set(map(type, values)) <= {int, Decimal}):
             values = [_exact(value, part.metric) for value in values]
         return _MERGERS[MERGED_BY[part.kind]](values) if values else None
 

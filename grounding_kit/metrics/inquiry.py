@@ -17,7 +17,8 @@ from grounding_kit.metrics.periods import resolve_period
 from grounding_kit.metrics.query import MetricQuery, NoFigure, Scope
 from grounding_kit.metrics.readings import Cut, Reader, Reading
 from grounding_kit.metrics.requests import Grouping, Narrowing, read_filters, read_grouping
-from grounding_kit.metrics.state import Outdated, SourceState
+from grounding_kit.metrics.state import SourceState
+from grounding_kit.metrics.vigil import Outdated
 from grounding_kit.payload import Comparison, Payload
 
 _FISCAL = re.compile("fy|fiscal|financial", re.IGNORECASE)
@@ -30,7 +31,7 @@ class Shortcuts:
     remembered: bool = False
     """The coverage and values of a database server, as an earlier query saw them."""
     exact_values: bool = False
-    """That a value of a dimension with countless ones exists as it was typed."""
+    """That a value of a large dimension exists as it was typed."""
 
 
 class Inquiry:
@@ -46,6 +47,7 @@ class Inquiry:
         self._fields |= {"metric": recipe.name, "label": label}
 
     def answer(self, scope: Scope, shortcuts: Shortcuts, explain: bool) -> Payload:
+        doubtful = shortcuts.remembered
         try:
             self._check_age()
             grouping = read_grouping(self._query, self._state.dataset, self._state.coverage(self._today).grain)
@@ -53,9 +55,10 @@ class Inquiry:
             self._fields |= {"where": narrowing.where, "where_not": narrowing.where_not}
             self._notes += [*narrowing.notes, *double_counting(self._state, self._recipe, narrowing, scope)]
             reader = Reader(self._state, self._recipe, narrowing.filters, self._today, shortcuts.remembered)
-            self._compute(reader, grouping, narrowing, doubtful=shortcuts.remembered or narrowing.assumed)
+            doubtful = doubtful or narrowing.assumed
+            self._compute(reader, grouping, narrowing, doubtful)
         except NoFigure as problem:
-            if shortcuts.remembered:
+            if doubtful:
                 raise Outdated from None
             return Payload.not_found(problem.reason, str(problem), suggestions=problem.suggestions, **self._stated())
         self._fields["decimals"] = self._recipe.definition.decimals
@@ -76,7 +79,9 @@ class Inquiry:
         period, frame, comparer = self._period(), self._frame, None
         if frame and (words := (self._query.compare or "").strip()):
             comparer = Comparer(self._recipe, period, read_comparison(words, period, frame), frame)
-            period = comparer.pair.current
+            period, other = comparer.pair.current, comparer.pair.baseline
+            if not (grouping.grain or self._recipe.has_level):
+                reader.expect((period.start, period.end), (other.start, other.end))
         main = self._read(reader, period, grouping, narrowing)
         if doubtful and not main.reading.matched:
             raise Outdated

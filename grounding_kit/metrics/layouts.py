@@ -1,8 +1,8 @@
-"""The two places a selection can be answered from: the source's own rows, or a rollup of them."""
+"""The places a selection can be answered from: the source's own rows, a rollup of them, or a sorted copy."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import tzinfo
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, tzinfo
 from functools import cached_property
 
 from grounding_kit.metrics.catalog import Catalog
@@ -11,14 +11,17 @@ from grounding_kit.metrics.parts import MERGED_BY, ROWS, Aggregate, Measure, Par
 from grounding_kit.metrics.statements import Selection, marks
 from grounding_kit.metrics.tables import Column, Table
 from grounding_kit.metrics.timelines import Timeline, dates_in, timeline_of
+from grounding_kit.sources.names import literal
 
 MOMENTS = Part("moments")
 """How many different timestamps there are."""
+_HASH = "hash(CAST({0} AS VARCHAR))"
 
 
 class SourceRows:
     def __init__(self, table: Table, catalog: Catalog, zone: tzinfo) -> None:
         self.table = table
+        self.dialect = table.dialect
         self.zone = zone
         self._catalog = catalog
         self._measures: dict[str, Measure] = {}
@@ -27,8 +30,29 @@ class SourceRows:
     def timeline(self) -> Timeline:
         return timeline_of(self.table, self.table.dataset.time or "", self.zone)
 
+    @cached_property
+    def day(self) -> str | None:
+        """DuckDB's SQL for a row's local date, where there is any."""
+        if not (written := self.table.dataset.time):
+            return "CAST(NULL AS DATE)"
+        timeline = self.timeline
+        kind = self.table.column(written, []).type if self.table.has_column(written) else "integer"
+        if kind == "instant":
+            in_utc = f"make_timestamp(epoch_us({timeline.key}))"
+            local = in_utc if self.zone is UTC else f"timezone({literal(self.zone)}, {timeline.key})"
+            return DUCKDB.day.format(local)
+        if kind in ("date", "timestamp"):
+            return timeline.per_day
+        digits = f"CAST({timeline.key} AS BIGINT)"
+        return None if timeline.has_clock else f"make_date({digits} // 10000, {digits} // 100 % 100, {digits} % 100)"
+
     def rows(self, joins: frozenset[str]) -> str:
         return self.table.rows(joins)
+
+    def joins_for(self, used: Iterable[Column | Aggregate]) -> frozenset[str]:
+        """With those that a row's day needs."""
+        joins = frozenset(join for each in used for join in each.joins)
+        return joins | self.timeline.joins if self.table.dataset.time else joins
 
     def group(self, dimension: str) -> Column:
         column = self.table.dimension(dimension)
@@ -55,26 +79,12 @@ class SourceRows:
         return measure.aggregate(part.kind)
 
 
-@dataclass(frozen=True)
-class Rollup:
-    """One row for each day and combination of its dimensions, holding parts that can be merged."""
+class _ByDay:
+    """A table in the cache with the column `day`, and a column for each of some dimensions."""
 
     name: str
-    dimensions: Sequence[str]
-    parts: Sequence[str]
-    size: int
-
-    @cached_property
-    def timeline(self) -> Timeline:
-        return dates_in("day", DUCKDB)
-
-    def answers(self, selection: Selection) -> bool:
-        return (
-            not selection.moments
-            and all(name in self.dimensions for name in selection.dimensions)
-            and all(each.dimension in self.dimensions for each in selection.filters)
-            and all(part.name in self.parts for part in selection.parts)
-        )
+    dialect = DUCKDB
+    timeline = dates_in("day", DUCKDB)
 
     def rows(self, joins: frozenset[str]) -> str:
         return self.name
@@ -85,5 +95,59 @@ class Rollup:
     def matches(self, dimension: str, count: int) -> tuple[str, int]:
         return f"{self.group(dimension).sql} IN ({marks(count)})", 1
 
+
+@dataclass(frozen=True)
+class Rollup(_ByDay):
+    """One row for each day and combination of its dimensions, holding parts that can be merged."""
+
+    name: str
+    dimensions: Sequence[str]
+    parts: Sequence[str]
+    size: int
+
+    def answers(self, selection: Selection) -> bool:
+        return (
+            not selection.moments
+            and all(name in self.dimensions for name in selection.dimensions)
+            and all(each.dimension in self.dimensions for each in selection.filters)
+            and all(part.name in self.parts for part in selection.parts)
+        )
+
     def aggregate(self, part: Part) -> Aggregate:
         return Aggregate(MERGED_BY[part.kind] + "({0})", DUCKDB.quote(part.name))
+
+
+class SortedCopy(_ByDay):
+    """Every row, with only what one kind of selection reads, in an order that lets the engine skip nearly all.
+
+    That is by day, or by a hash of the dimension `key`: the engine skips by too few letters of a text.
+    """
+
+    name = "_grounding_sorted"
+
+    def __init__(self, source: SourceRows, selection: Selection, key: str | None) -> None:
+        self._source = source
+        self._key = key
+        self._dimensions = sorted({*selection.dimensions, *(each.dimension for each in selection.filters)})
+        self._aggregates = {part: source.aggregate(part) for part in selection.parts}
+        arguments = sorted({each.argument for each in self._aggregates.values()} - {"*"})
+        self._values = {argument: f"value_{place}" for place, argument in enumerate(arguments)}
+
+    @property
+    def select(self) -> str:
+        source, groups = self._source, {name: self._source.group(name) for name in self._dimensions}
+        columns = [f"{_HASH.format(groups[self._key].sql)} AS key"] if self._key else []
+        columns += [f"{source.day} AS day", *(f"{sql} AS {name}" for sql, name in self._values.items())]
+        columns += [f"{group.sql} AS {self.group(name).sql}" for name, group in groups.items()]
+        joins = source.joins_for([*groups.values(), *self._aggregates.values()])
+        return f"SELECT {', '.join(columns)} FROM {source.rows(joins)} ORDER BY 1"
+
+    def matches(self, dimension: str, count: int) -> tuple[str, int]:
+        exact, _ = super().matches(dimension, count)
+        if dimension != self._key:
+            return exact, 1
+        return f"(key IN ({', '.join([_HASH.format('?')] * count)}) AND {exact})", 2
+
+    def aggregate(self, part: Part) -> Aggregate:
+        own = self._aggregates[part]
+        return replace(own, argument=self._values.get(own.argument, "*"))

@@ -1,5 +1,6 @@
 """Running the statements for one metric over some days: its total, and a figure for each group."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -13,12 +14,14 @@ from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.query import NoFigure
 from grounding_kit.metrics.state import SourceState
 from grounding_kit.metrics.statements import Days, Filter, Selection, Statement, compile_selection
+from grounding_kit.metrics.vigil import Found
 from grounding_kit.payload import dumps
 
 MAX_GROUPS = 250_000
 Key = tuple[Any, ...]
 """The bucket's position, if there are buckets, then the stored value of each dimension."""
 _RANKED_HERE = ("below", "zero_divisors", "first_currency")
+_FIRST_PART = "{1}"
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,13 @@ class Reader:
         self._filters = filters
         self._today = today
         self._unconfirmed = unconfirmed
+        self._pair: list[Days] = []
+        self._read_ahead: list[tuple[Selection, Found]] = []
+
+    def expect(self, span: Days, other: Days) -> None:
+        """Whatever is read of `span` will be read of `other` too. If they are apart, one scan serves both."""
+        earlier, later = sorted([span, other])
+        self._pair = [span, other] if earlier[1] < later[0] else []
 
     def read(
         self,
@@ -128,24 +138,28 @@ class Reader:
         if not (wanted.buckets or wanted.dimensions):
             return Cells(self._total(wanted))
         # On a warm server it pays to learn that groups are few: an unranked statement can also confirm the coverage.
-        if cut and self._state.has_few_groups(wanted.dimensions, may_look=self._unconfirmed):
-            cut = None
-        cells = self._groups(self._ranked(wanted, cut) if cut else wanted)
+        size = self._size(wanted) if cut else None
+        if cut and size and not self._state.has_few_groups(wanted.dimensions, may_look=self._unconfirmed):
+            order = f"-({size})" if cut.smallest else size
+            cells = self._groups(replace(wanted, order=order, limit=cut.count, counted=True))
+        else:
+            cells = self._groups(wanted)
         if cells.group_count == len(cells.groups) and all(part.kind in MERGED_BY for part in wanted.parts):
             cells.total = merged(list(cells.groups.values()), wanted.parts)
         else:
             cells.total = self._total(replace(wanted, buckets=(), dimensions=()))
+        if cut and size == _FIRST_PART and dialect.checks_types:
+            cells.groups = _leaders(cells.groups, wanted.parts[1], cut)
         return cells
 
-    def _ranked(self, wanted: Selection, cut: Cut) -> Selection:
-        """The engine ranks what it can work out by itself. For anything else, all groups are fetched."""
+    def _size(self, wanted: Selection) -> str | None:
+        """What to rank by, as a template over the parts. None where that takes more than the engine can work out."""
         metric = self._recipe.definition
         if self._recipe.formula is not None or any(part.kind in _RANKED_HERE for part in wanted.parts):
-            return wanted
-        size = "{1} * 1e0 / NULLIF({2}, 0)" if metric.agg == "avg" else "{1}"
+            return None
         if metric.agg in ("sum", "last") and metric.filter:
-            size = "COALESCE({1}, 0)"
-        return replace(wanted, order=f"-({size})" if cut.smallest else size, limit=cut.count, counted=True)
+            return "COALESCE({1}, 0)"
+        return "{1} * 1e0 / NULLIF({2}, 0)" if metric.agg == "avg" else _FIRST_PART
 
     def _read_level(self, leaf: Recipe, wanted: Selection) -> Cells:
         moments = self._snapshot_moments(leaf, wanted)
@@ -198,13 +212,35 @@ class Reader:
     def _total(self, selection: Selection) -> Cell:
         return dict(zip(selection.parts, next(iter(self._run(selection)), ()), strict=False))
 
-    def _run(self, selection: Selection) -> list[tuple[Any, ...]]:
-        self._statements.append(statement := self._state.compile(selection))
-        if self._unconfirmed and self._state.dates and not (selection.order or _needs_ranks(selection)):
-            self._unconfirmed = False
-            return self._state.rows_if_unchanged(selection, self._today)
-        return self._state.table.run(statement.sql, statement.parameters)
+    def _run(self, selection: Selection) -> Found:
+        for other, found in self._read_ahead:
+            if other == selection:
+                return found
+        if len(self._pair) == 2 and selection.spans == self._pair[:1] and not (selection.buckets or selection.order):
+            spans = sorted(self._pair)
+            found = self._execute(replace(selection, spans=spans, buckets=[start for start, _ in spans]))
+            if len(found) != selection.limit:
+                own, others = ([row[1:] for row in found if spans[row[0]] == span] for span in self._pair)
+                self._read_ahead.append((replace(selection, spans=self._pair[1:]), others))
+                return own
+        return self._execute(selection)
+
+    def _execute(self, selection: Selection) -> Found:
+        statement, run = self._state.plan(selection)
+        self._statements.append(statement)
+        if self._unconfirmed and self._state.dates:
+            found, is_confirmed = self._state.vigil.read(selection, self._today)
+            self._unconfirmed = not is_confirmed
+            return found
+        return run(statement.sql, statement.parameters)
 
 
-def _needs_ranks(selection: Selection) -> bool:
-    return any(part.kind == "below" for part in selection.parts)
+def _is_finite(size: Any) -> bool:
+    return size is not None and math.isfinite(size)
+
+
+def _leaders(groups: dict[Key, Cell], part: Part, cut: Cut) -> dict[Key, Cell]:
+    """Spares working out a figure for the many groups that cannot be among the first."""
+    sizes = sorted((cell[part] for cell in groups.values() if _is_finite(cell[part])), reverse=not cut.smallest)
+    beyond = set(sizes[cut.count :]) - set(sizes[: cut.count])
+    return {key: cell for key, cell in groups.items() if cell[part] not in beyond}

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from datetime import UTC
 from decimal import Decimal
 from math import prod
 from typing import Any
@@ -41,11 +40,12 @@ class Builder:
         self._table = rows.table
         self._leaves = catalog.aggregates_of(rows.table.name)
         self._rollups: list[Rollup] = []
-        self._facts: dict[str, Any] = {"values": {}}
+        self._facts: dict[str, Any] = {"values": {}, "spelled_one_way": []}
 
     def build(self) -> None:
         with suppress(*_FAULTS):
             row_count, sizes = self._count_values()
+            self._facts["rows"] = row_count
             days = self._keep_days() if self._table.dataset.time else 1
             self._roll_up(sizes, min(row_count // MIN_SHRINKAGE, MAX_ROLLUP_ROWS) // max(days, 1))
             self._keep_values(sizes)
@@ -69,7 +69,7 @@ class Builder:
 
     def _roll_up(self, sizes: dict[str, int], budget: int) -> None:
         """As many small dimensions together as `budget` combinations allow; then each alone, which is quicker still."""
-        if not budget or (day := self._day()) is None:
+        if not budget or (day := self._rows.day) is None:
             return
         parts = [ROWS, *(part for leaf in self._leaves for part in self._mergeable(leaf))]
         for dimensions in _packs(sizes, budget)[:MAX_SCANS]:
@@ -88,21 +88,6 @@ class Builder:
                 return parts
         return []
 
-    def _day(self) -> str | None:
-        """SQL for a row's local date."""
-        if not (written := self._table.dataset.time):
-            return "CAST(NULL AS DATE)"
-        timeline = self._rows.timeline
-        kind = self._table.column(written, []).type if self._table.has_column(written) else "integer"
-        if kind == "instant":
-            in_utc = f"make_timestamp(epoch_us({timeline.key}))"
-            local = in_utc if self._rows.zone is UTC else f"timezone({literal(self._rows.zone)}, {timeline.key})"
-            return DUCKDB.day.format(local)
-        if kind in ("date", "timestamp"):
-            return timeline.per_day
-        digits = f"CAST({timeline.key} AS BIGINT)"
-        return None if timeline.has_clock else f"make_date({digits} // 10000, {digits} // 100 % 100, {digits} % 100)"
-
     def _create(self, source: Layout, day: str, dimensions: list[str], parts: list[Part]) -> Rollup:
         rollup = Rollup(f"_grounding_rollup_{len(self._rollups)}", dimensions, [part.name for part in parts], 0)
         groups, aggregates = list(map(source.group, dimensions)), list(map(source.aggregate, parts))
@@ -112,8 +97,7 @@ class Builder:
             value = aggregate.template.format(aggregate.argument)
             is_count = MERGED_BY[part.kind] == "SUM" and part.kind != "sum"
             columns.append(f"{f'CAST({value} AS BIGINT)' if is_count else value} AS {DUCKDB.quote(part.name)}")
-        joins = frozenset[str]().union(*(each.joins for each in groups), *(each.joins for each in aggregates))
-        rows = source.rows(joins | source.timeline.joins if self._table.dataset.time else joins)
+        rows = source.rows(self._rows.joins_for([*groups, *aggregates]))
         keys = ", ".join(str(position + 1) for position in range(len(groups) + 1))
         select = f"SELECT {', '.join(columns)} FROM {rows} GROUP BY {keys} ORDER BY 1"
         [(size,)] = self._execute(f"CREATE TABLE {rollup.name} AS {select}")
@@ -129,8 +113,8 @@ class Builder:
             elif size > MAX_LISTED and column.type in ("text", "integer"):
                 self._facts["values"][name] = "countless"
             elif column.type == "text":
-                self._index_values(name)
                 self._facts["values"][name] = "indexed"
+                self._facts["spelled_one_way"] += [name] * self._index_values(name)
 
     def _few_values(self, name: str) -> list[Any]:
         selection = Selection([ROWS], dimensions=[name], order="{0}")
@@ -153,7 +137,8 @@ class Builder:
                     if group := enclosing_group(sums):
                         yield part.metric, name, group
 
-    def _index_values(self, name: str) -> None:
+    def _index_values(self, name: str) -> bool:
+        """True if no two of them are spellings of one value."""
         column = self._rows.group(name)
         counted = [compile_selection(Selection([ROWS], dimensions=[name]), self._rows).sql]
         counted += [f"SELECT {column.sql}, 0 FROM {self._table.lookup(join)}" for join in column.joins]
@@ -162,6 +147,8 @@ class Builder:
             f"FROM ({' UNION ALL '.join(counted)}) AS counted(value, uses) WHERE value IS NOT NULL "
             "GROUP BY value"
         )
+        is_unique = f"SELECT COUNT(*) = COUNT(DISTINCT key) FROM {VALUES_TABLE} WHERE dimension = {literal(name)}"
+        return bool(self._execute(is_unique)[0][0])
 
 
 def _packs(sizes: dict[str, int], budget: int) -> Sequence[list[str]]:

@@ -2,8 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cached_property
 from math import prod
@@ -14,23 +13,21 @@ from grounding_kit.metrics.calendars import WEEKDAYS, Months
 from grounding_kit.metrics.catalog import Catalog, find_name
 from grounding_kit.metrics.coverage import Coverage, Dates, infer_grain, read_days
 from grounding_kit.metrics.definitions import Dataset, Definitions
-from grounding_kit.metrics.layouts import Rollup, SourceRows
-from grounding_kit.metrics.parts import ROWS
+from grounding_kit.metrics.layouts import Rollup, SortedCopy, SourceRows
 from grounding_kit.metrics.query import Scope
-from grounding_kit.metrics.statements import Edges, Filter, Selection, Statement, compile_selection
+from grounding_kit.metrics.statements import Filter, Selection, Statement, compile_selection
 from grounding_kit.metrics.tables import Table
 from grounding_kit.metrics.values import Values
-from grounding_kit.sources.adapter import Snapshot
+from grounding_kit.metrics.vigil import Outdated, Vigil, write_mark
+from grounding_kit.sources.adapter import Engine, Snapshot
 
 FACTS_TABLE = "_grounding_facts"
-_FEW_GROUPS = 100
-_FEW_GROUPS_ON_A_SERVER = 1000
+SORTED_FROM_ROWS = 200_000
+"""A smaller table is scanned as quickly as a sorted copy is searched."""
+_FEW_GROUPS = 1000
 SERVER_MEMORY_SECONDS = 300
 """How long the values and days of a database server are remembered, unless a query shows them to have changed."""
-
-
-class Outdated(Exception):
-    """What was remembered or assumed about the source turned out not to hold."""
+Run = Callable[[str, list[Any]], list[tuple[Any, ...]]]
 
 
 def scoped_dimensions(dataset: Dataset, scope: Scope) -> dict[str, list[str]]:
@@ -53,6 +50,7 @@ class SourceState:
         self.rows = SourceRows(self.table, catalog, self.calendar.zone)
         self.created = time.monotonic()
         self._values: dict[tuple[str, str], Values] = {}
+        self._mark: str | None = None
         self._coverage: tuple[date, Coverage] | None = None
 
     @property
@@ -84,6 +82,7 @@ class SourceState:
             written, undated, has_clock, grain = kept
             days = list(map(date.fromisoformat, written))
         else:
+            self._mark = write_mark(self.rows)
             days, undated = read_days(self.rows)
             has_clock, grain = self.rows.timeline.has_clock, self.rows.timeline.grain
         grain = self.dataset.grain or grain or infer_grain(days)
@@ -106,28 +105,41 @@ class SourceState:
     def is_empty(self) -> bool:
         return not self.table.run(f"SELECT 1 FROM {self.table.rows([])} LIMIT 1")
 
-    def compile(self, selection: Selection) -> Statement:
-        """For the smallest rollup that can answer, or else for the source's own rows."""
-        rollup = next((rollup for rollup in self._rollups if rollup.answers(selection)), None)
-        return compile_selection(selection, rollup or self.rows)
+    def plan(self, selection: Selection) -> tuple[Statement, Run]:
+        """For the smallest rollup that can answer, or else a sorted copy, or else the source's own rows."""
+        if rollup := next((rollup for rollup in self._rollups if rollup.answers(selection)), None):
+            return compile_selection(selection, rollup), self.table.run
+        if found := self._sorted_copy(selection):
+            copy, engine = found
+            return compile_selection(selection, copy), lambda sql, parameters: engine.run(sql, parameters).rows
+        return compile_selection(selection, self.rows), self.table.run
 
-    def rows_if_unchanged(self, selection: Selection, today: date) -> list[tuple[Any, ...]]:
-        """Raises Outdated if the same scan shows the first or the latest day to differ from the one remembered."""
-        if (dates := self.dates) is None or not self.table.dialect.native:
+    def _sorted_copy(self, selection: Selection) -> tuple[SortedCopy, Engine] | None:
+        annex, kept = self.snapshot.annex, self.facts.get("values", {})
+        if not annex or self.facts.get("rows", 0) < SORTED_FROM_ROWS or selection.moments or not self.rows.day:
+            return None
+        chosen = (each.dimension for each in selection.filters if not each.exclude)
+        key = min((name for name in chosen if not isinstance(kept.get(name), list)), default=None)
+        if key and self.rows.group(key).type not in ("text", "integer"):
+            key = None
+        if not (key or selection.spans):
+            return None
+        copy = SortedCopy(self.rows, selection, key)
+        # One value's rows lie together, which leaves a second thread nothing to do.
+        engine = annex.engine(copy.name, copy.select, threads=1 if key else None)
+        return (copy, engine) if engine else None
+
+    @cached_property
+    def vigil(self) -> Vigil:
+        """Raises Outdated where remembered days cannot be checked, so that they are read afresh."""
+        if self.dates is None or not self.table.dialect.native:
             raise Outdated
-        first, latest, last = dates.days[0], dates.latest_by(today), dates.days[-1]
-        statement = self.compile(replace(selection, edges=Edges(first, latest or last, today, last > today)))
-        rows = self.table.run(statement.sql, statement.parameters)
-        seen = [[self.rows.timeline.day(row[at]) for row in rows if row[at] is not None] for at in (-3, -2, -1)]
-        edges = min(seen[0], default=None), max(seen[1], default=None), max(seen[2], default=None)
-        if edges != (first, latest, last) or len(rows) == selection.limit:
-            raise Outdated
-        return [row[:-4] for row in rows if row[-4]]
+        return Vigil(self.rows, self.dates, self._mark)
 
     def confirm(self, today: date) -> None:
+        """Raises Outdated if a server's first or latest day is no longer the one remembered."""
         if self.dataset.time:
-            first = self.dates.days[0] if self.dates else today
-            self.rows_if_unchanged(Selection([ROWS], [(first, first)]), today)
+            self.vigil.confirm(today)
 
     def _own_date(self, today: date) -> tuple[date, str]:
         """The date of a table whose rows have none, and where it comes from."""
@@ -142,7 +154,8 @@ class SourceState:
         key = dimension, repr(scope) if scope else ""
         if key not in self._values:
             kept = None if scope else self.facts.get("values", {}).get(dimension)
-            self._values[key] = Values(self.rows, dimension, scope, kept)
+            is_plain = not scope and dimension in self.facts.get("spelled_one_way", ())
+            self._values[key] = Values(self.rows, dimension, scope, kept, is_spelled_one_way=is_plain)
         return self._values[key]
 
     def has_few_groups(self, dimensions: Sequence[str], *, may_look: bool) -> bool:
@@ -150,8 +163,7 @@ class SourceState:
         kept = self.facts.get("values", {})
         if not (may_look or all(isinstance(kept.get(name), list) for name in dimensions)):
             return False
-        most = _FEW_GROUPS_ON_A_SERVER if self.is_live else _FEW_GROUPS  # There, ranking costs a second scan.
-        return prod(len(self.values(name).listed) for name in dimensions) <= most
+        return prod(len(self.values(name).listed) for name in dimensions) <= _FEW_GROUPS
 
     def scope_filters(self, scope: Scope) -> list[Filter]:
         """A scope is a permission, so it matches letter for letter."""

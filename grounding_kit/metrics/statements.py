@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 from grounding_kit.metrics.calendars import DAY, ORDINARY
+from grounding_kit.metrics.dialects import Dialect
 from grounding_kit.metrics.parts import Aggregate, Part
 from grounding_kit.metrics.tables import Column
 from grounding_kit.metrics.timelines import Timeline
@@ -20,6 +21,9 @@ class Layout(Protocol):
 
     @property
     def timeline(self) -> Timeline: ...
+
+    @property
+    def dialect(self) -> Dialect: ...
 
     def rows(self, joins: frozenset[str]) -> str: ...
 
@@ -69,6 +73,8 @@ class Selection:
     """Extra: the number of groups, whatever the limit."""
     edges: Edges | None = None
     """Extras: whether these rows were selected, then their first time, their latest by today, and their last."""
+    mark: str | None = None
+    """Extra: the value of this SQL."""
 
 
 @dataclass(frozen=True)
@@ -81,14 +87,16 @@ def compile_selection(selection: Selection, layout: Layout) -> Statement:
     aggregates = [layout.aggregate(part) for part in selection.parts]
     keys = [layout.group(name).sql for name in selection.dimensions]
     if selection.buckets:
-        keys.insert(0, _bucket(layout.timeline, selection.buckets))
+        keys.insert(0, _bucket(layout.timeline, selection.buckets, is_dated=bool(selection.spans)))
     rows = layout.rows(_joins(selection, layout, aggregates))
     condition, parameters = condition_of(selection, layout)
     values = [aggregate.template.format(aggregate.argument, "", "") for aggregate in aggregates]
-    extras, grouped = ["COUNT(*) OVER ()"] * selection.counted, keys
+    extras = ["COUNT(*) OVER ()"] * selection.counted
+    grouped = [str(place + 1) for place in range(len(keys))] if layout.dialect.native else keys
     if selection.edges:
         extras, condition = _with_edges(selection.edges, layout.timeline, condition or "1 = 1")
-        grouped, parameters = [*keys, str(len(keys) + len(values) + 1)], parameters * 2
+        grouped, parameters = [*grouped, str(len(keys) + len(values) + 1)], parameters * 2
+    extras += [selection.mark] if selection.mark else []
     source = f"FROM {rows}" + (f"\nWHERE {condition}" if condition else "")
     if any(aggregate.ranked for aggregate in aggregates):
         source, keys, values = _ranked(source, keys, aggregates)
@@ -151,7 +159,7 @@ def _either(conditions: list[str]) -> str:
     return f"({_either(conditions[:middle])} OR {_either(conditions[middle:])})" if middle else conditions[0]
 
 
-def _bucket(timeline: Timeline, starts: Sequence[date]) -> str:
+def _bucket(timeline: Timeline, starts: Sequence[date], *, is_dated: bool) -> str:
     """A binary search over the boundaries, so that fiscal calendars and zones need nothing of the engine."""
 
     def search(low: int, high: int) -> str:
@@ -161,7 +169,8 @@ def _bucket(timeline: Timeline, starts: Sequence[date]) -> str:
         is_earlier = f"{timeline.key} < {timeline.bound(starts[middle])}"
         return f"CASE WHEN {is_earlier} THEN {search(low, middle)} ELSE {search(middle, high)} END"
 
-    return f"CASE WHEN {timeline.key} IS NOT NULL THEN {_counted_steps(timeline, starts) or search(0, len(starts))} END"
+    position = _counted_steps(timeline, starts) or search(0, len(starts))
+    return position if is_dated and starts[1:] else f"CASE WHEN {timeline.key} IS NOT NULL THEN {position} END"
 
 
 def _counted_steps(timeline: Timeline, starts: Sequence[date]) -> str | None:

@@ -16,8 +16,9 @@ from grounding_kit.metrics.inquiry import Inquiry, Shortcuts
 from grounding_kit.metrics.layouts import SourceRows
 from grounding_kit.metrics.query import MetricQuery, NoFigure, Scope
 from grounding_kit.metrics.reconcile import Reconciliation, query_for
-from grounding_kit.metrics.state import Outdated, SourceState, scoped_dimensions
+from grounding_kit.metrics.state import SourceState, scoped_dimensions
 from grounding_kit.metrics.tables import Table
+from grounding_kit.metrics.vigil import Outdated
 from grounding_kit.payload import Payload
 from grounding_kit.settings import did_you_mean, locate
 from grounding_kit.sources.adapter import Derived, Snapshot
@@ -28,7 +29,7 @@ lazy from grounding_kit.metrics.rollups import Builder
 
 __all__ = ["Coverage", "MetricStore"]
 
-_DERIVED_FORMAT = 3
+_DERIVED_FORMAT = 4
 _EVERYTHING: Scope = {}
 
 

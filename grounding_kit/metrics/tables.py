@@ -8,7 +8,7 @@ lazy import sqlglot
 
 from grounding_kit.errors import DataError
 from grounding_kit.metrics.definitions import Dataset, Misdefined
-from grounding_kit.metrics.dialects import dialect_named
+from grounding_kit.metrics.dialects import CACHE, dialect_named
 from grounding_kit.settings import Place, did_you_mean
 from grounding_kit.sources.adapter import Snapshot
 from grounding_kit.sources.names import find_column
@@ -32,7 +32,7 @@ class Table:
         self.name = name
         self.dataset = dataset
         self.snapshot = snapshot
-        self.dialect = dialect_named(snapshot.engine.dialect)
+        self.dialect = CACHE if snapshot.annex else dialect_named(snapshot.engine.dialect)
         self._types: dict[str | None, dict[str, ColumnType]] = {}
         self._columns: dict[str, Column] = {}
         self._unique: set[str] = set()
@@ -64,7 +64,7 @@ class Table:
     def filled(self, column: Column) -> str:
         """Null for an empty cell, however the engine stores one."""
         if column.type == "text":
-            return f"NULLIF({self.exact(column)}, '')"
+            return f"NULLIF({self.exact(column)}, '')" if self.dialect.has_empty_text else column.sql
         return self.dialect.number.format(column.sql)
 
     def rows(self, joins: Iterable[str]) -> str:

@@ -51,12 +51,19 @@ class Values:
     """`kept` is what was stored at load: the values themselves, "indexed" in their own table, or "countless"."""
 
     def __init__(
-        self, rows: SourceRows, dimension: str, scope: Sequence[Filter] = (), kept: list[Any] | str | None = None
+        self,
+        rows: SourceRows,
+        dimension: str,
+        scope: Sequence[Filter] = (),
+        kept: list[Any] | str | None = None,
+        *,
+        is_spelled_one_way: bool = False,
     ) -> None:
         self._rows = rows
         self._dimension = dimension
         self._scope = scope
         self._kept = kept
+        self._is_spelled_one_way = is_spelled_one_way
 
     @cached_property
     def listed(self) -> Spellings:
@@ -73,14 +80,17 @@ class Values:
         return self._kept == "countless" or (self._kept is None and len(self.listed) > MAX_LISTED)
 
     def may_assume(self, typed: str) -> bool:
-        """Among countless values, a search costs as much as the query, which will show whether it was needed."""
-        is_text = self.is_countless and self._rows.table.dimension(self._dimension).type == "text"
-        return is_text and squash(typed) not in ("", BLANK)
+        """That it is stored just so. The query will show whether a search, which costs as much, was needed."""
+        is_text = (self._is_spelled_one_way or self.is_countless) and self._rows.group(self._dimension).type == "text"
+        return is_text and squash(typed) not in ("", BLANK) and self._meant(typed) == typed
+
+    def _meant(self, typed: str) -> str:
+        aliases = self._rows.table.dataset.dimensions[self._dimension].aliases
+        return next((value for alias, value in aliases.items() if squash(alias) == squash(typed)), typed)
 
     def match(self, typed: str) -> Spellings:
         """Every stored spelling that differs from it only in case, accents or spacing."""
-        aliases = self._rows.table.dataset.dimensions[self._dimension].aliases
-        meant = next((value for alias, value in aliases.items() if squash(alias) == squash(typed)), typed)
+        meant = self._meant(typed)
         if not squash(meant) or squash(meant) == BLANK:
             return {BLANK: None}
         if found := self._find(meant) or self._find(typed):

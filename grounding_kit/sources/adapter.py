@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from grounding_kit.sources.spec import ColumnType, Hints, SourceContext, SourceSpec
+lazy from grounding_kit.sources.annex import Annex
 
 
 @dataclass(frozen=True)
@@ -134,3 +135,5 @@ class Snapshot:
     """A date that the file gives for itself, as in a title "Stock at 31 March 2026"."""
     units: Mapping[str, str] = field(default_factory=dict)
     """By column of the main table."""
+    annex: Annex | None = None
+    """Only where the engine is the kit's own cache."""

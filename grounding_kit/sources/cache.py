@@ -18,10 +18,12 @@ from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.local import NO_EXTENSIONS, PRIVATE_SCHEMA, DuckDbCatalog, DuckDbEngine, fetch
 from grounding_kit.sources.names import literal
 
-FORMAT = 3
+FORMAT = 4
 """Raise it with any change to what a cache file holds, or to how cells are read."""
 LOADED = "_grounding_loaded"
 """The typed table, until a source gives it its own name."""
+ANNEX = "annex-"
+"""Starts the name of a folder that belongs to one cache file."""
 LOAD_MEMORY = "500MB"
 """Beyond this, loading spills to disk."""
 # Later formats pack all text with FSST, which makes a scan of customers or order ids two to three times as slow.
@@ -67,6 +69,11 @@ class Workshop(DuckDbCatalog):
             "USE memory; DETACH cache"
         )
 
+    def interrupt(self) -> None:
+        """From another thread."""
+        with suppress(duckdb.ConnectionException):
+            self._connection.interrupt()
+
     def close(self) -> None:
         self._connection.close()
 
@@ -84,15 +91,16 @@ def digest(*parts: object) -> str:
 class Shelf:
     """The cache files of one table or source. Only the newest is kept."""
 
-    def __init__(self, cache: Path, name: str, label: str) -> None:
+    def __init__(self, cache: Path, name: str, label: str, *, threads: int | None = None) -> None:
         self._folder = cache / name
         self._label = label
+        self._threads = threads
 
     def get(self, key: str, build: Callable[[Workshop], Facts]) -> Cached:
-        if cached := self._open(key):
+        if cached := self.find(key):
             return cached
         with self.workshop() as workshop:
-            return self._open(key) or self.put(key, workshop, build(workshop))
+            return self.find(key) or self.put(key, workshop, build(workshop))
 
     @contextmanager
     def workshop(self) -> Iterator[Workshop]:
@@ -117,25 +125,27 @@ class Shelf:
 
     def put(self, key: str, workshop: Workshop, facts: Facts) -> Cached:
         workshop.finish(facts)
-        path = self._path(key)
+        path = self.path(key)
         # Windows keeps a file that another process has open. That one serves as well, or goes next time.
         for old in self._folder.glob("*.duckdb"):
             with suppress(OSError):
                 old.unlink()
+        for annex in self._folder.glob(f"{ANNEX}*"):
+            shutil.rmtree(annex, ignore_errors=True)
         if not path.exists():
             workshop.file.replace(path)
         return self._read(path)
 
-    def _path(self, key: str) -> Path:
+    def path(self, key: str) -> Path:
         return self._folder / f"v{key}.duckdb"
 
-    def _open(self, key: str) -> Cached | None:
+    def find(self, key: str) -> Cached | None:
         """None for a file that is missing or damaged, which is then built again."""
         with suppress(GroundingError):
-            return self._read(self._path(key)) if self._path(key).exists() else None
+            return self._read(self.path(key)) if self.path(key).exists() else None
         return None
 
     def _read(self, path: Path) -> Cached:
-        engine = DuckDbEngine(path, self._label)
+        engine = DuckDbEngine(path, self._label, threads=self._threads)
         [(facts,)] = engine.run(f"SELECT json FROM {PRIVATE_SCHEMA}.facts").rows
         return Cached(engine, Facts(**json.loads(facts)))

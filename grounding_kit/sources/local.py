@@ -25,6 +25,8 @@ _LOCK_DOWN = """SET temp_directory=''; SET GLOBAL TimeZone='UTC'; SET GLOBAL pyt
 _SIZE = "SELECT max(block_size * total_blocks) FROM pragma_database_size()"
 _ONE_THREAD_BYTES = 8_000_000
 """In a smaller file, waking a second thread takes longer than the work it would share."""
+_SMALL_PLANS = "SET disabled_optimizers='compressed_materialization,statistics_propagation,late_materialization';"
+"""In a small file, these take longer to plan than they save."""
 _NAME = "CASE schema_name WHEN 'main' THEN table_name ELSE schema_name || '.' || table_name END"
 _LISTED = f"database_name = current_database() AND schema_name <> '{PRIVATE_SCHEMA}'"
 _connecting = threading.Lock()
@@ -92,10 +94,13 @@ def fetch(cursor: duckdb.DuckDBPyConnection, max_rows: int | None) -> Rows:
 class DuckDbEngine(DuckDbCatalog):
     """Runs one SELECT at a time, within a time limit, and can reach no other file. Connects on first use."""
 
-    def __init__(self, path: Path, label: str | None = None, *, timeout: float = TIME_LIMIT_SECONDS) -> None:
+    def __init__(
+        self, path: Path, label: str | None = None, *, timeout: float = TIME_LIMIT_SECONDS, threads: int | None = None
+    ) -> None:
         self.path = Path(path)
         self.label = label or self.path.name
         self.timeout = timeout
+        self._threads = threads
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._idle: list[duckdb.DuckDBPyConnection] = []
         self._seen: Version | None = None
@@ -149,5 +154,6 @@ class DuckDbEngine(DuckDbCatalog):
         # A process has one database instance for each file, which another engine may have locked already.
         if connection.execute("SELECT current_setting('lock_configuration')").fetchone() == (False,):
             is_small = connection.execute(_SIZE).fetchall()[0][0] < _ONE_THREAD_BYTES
-            connection.execute("SET threads=1;" * is_small + _LOCK_DOWN)
+            threads = f"SET threads={self._threads or 1};" if is_small or self._threads else ""
+            connection.execute(threads + _SMALL_PLANS * is_small + _LOCK_DOWN)
         return connection

@@ -13,6 +13,7 @@ from typing import Any, TypeGuard
 from grounding_kit.errors import AmbiguousData, ConfigError, DataError
 from grounding_kit.settings import validate_settings
 from grounding_kit.sources.adapter import Derived, Engine, Snapshot, TableSource, Version
+from grounding_kit.sources.annex import Annex
 from grounding_kit.sources.cache import LOADED, Cached, Facts, Shelf, Workshop, digest
 from grounding_kit.sources.files import StillChanging, is_remote
 from grounding_kit.sources.local import DuckDbCatalog
@@ -78,9 +79,14 @@ class Source:
 
     def close(self) -> None:
         with self._lock:
-            self._latest = None
+            self._forget()
             for origin in self._origins.values():
                 origin.close()
+
+    def _forget(self) -> None:
+        if self._latest and (annex := self._latest[1].annex):
+            annex.close()
+        self._latest = None
 
     def _cached_snapshot(self) -> Snapshot:
         versions = [origin.table.version() for origin in self._origins.values()]
@@ -90,8 +96,8 @@ class Source:
                 for (name, origin), version in zip(self._origins.items(), versions, strict=True)
             }
             version = Version(digest(keys, self._derived and self._derived.key), versions[0].modified)
-            shelf = Shelf(self._context.cache, f"source-{digest(self.name)}", self.label)
-            cached = shelf.get(version.token, lambda workshop: self._assemble(workshop, keys, version))
+            self._forget()
+            cached = self._shelf.get(version.token, lambda workshop: self._assemble(workshop, keys, version))
             self._latest = versions, self._describe(cached.engine, version, cached.facts)
         return self._latest[1]
 
@@ -108,7 +114,12 @@ class Source:
     def _describe(self, engine: DuckDbCatalog, version: Version, facts: Facts) -> Snapshot:
         stated = date.fromisoformat(facts.stated_date) if facts.stated_date else None
         tables = {name: _table_name(name) for name in self._origins}
-        return Snapshot(engine, self.label, tables, version, facts.notes, stated, facts.units)
+        annex = Annex(self._shelf.path(version.token), self.label)
+        return Snapshot(engine, self.label, tables, version, facts.notes, stated, facts.units, annex)
+
+    @property
+    def _shelf(self) -> Shelf:
+        return Shelf(self._context.cache, f"source-{digest(self.name)}", self.label)
 
 
 class _Origin:

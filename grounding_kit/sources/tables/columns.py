@@ -1,8 +1,9 @@
 """Settling each column: its type, how it is written, and the SQL that gives its values."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from grounding_kit.errors import AmbiguousData, DataError
 from grounding_kit.sources.names import find_column, literal
@@ -21,12 +22,21 @@ _ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _TIMES = ("date", "timestamp", "instant")
 
 
+class Reading(NamedTuple):
+    """How to read cells that have not been seen yet."""
+
+    fits: str
+    """SQL for a cell that would have changed nothing that was settled."""
+    sql: str
+
+
 @dataclass(frozen=True)
 class Column:
     spec: ColumnSpec
     sql: str
     join: str = ""
     misfits: Misfits | None = None
+    reading: Callable[[], Reading | None] = lambda: None
 
 
 class Typist:
@@ -63,12 +73,13 @@ class Typist:
             if self._matters(name, None):
                 raise
             self._grid.findings.append(f"{error.problem} The column is kept as text.")
-            return self._text(name)
+            return self._text(name, fits=None)
         if column.misfits is None or self._matters(name, column.misfits):
             return column
-        if not names_code(name):
-            self._grid.findings.append(f"{column.misfits.describe(self._grid, name)} The column is kept as text.")
-        return self._text(name)
+        if names_code(name):
+            return self._text(name)
+        self._grid.findings.append(f"{column.misfits.describe(self._grid, name)} The column is kept as text.")
+        return self._text(name, fits=None)
 
     def _matters(self, name: str, misfits: Misfits | None) -> bool:
         """Whether a doubt about this column stops the load. If not, it becomes text, which nothing adds up."""
@@ -136,7 +147,8 @@ class Typist:
             )
         order = self._order(name, column)
         sql, join = column.sql(order or "dmy")
-        return Column(ColumnSpec(type=column.type, date_order=order), sql, join, column.misfits(order or "dmy"))
+        spec, misfits = ColumnSpec(type=column.type, date_order=order), column.misfits(order or "dmy")
+        return Column(spec, sql, join, misfits, lambda: (found := column.like_these(order)) and Reading(*found))
 
     def _order(self, name: str, column: DateColumn) -> DateOrder | None:
         given = self._declared[name].date_order if name in self._declared else None
@@ -161,7 +173,7 @@ class Typist:
         column, declared = self._numbers[name], self._declared.get(name)
         is_counted = name in self._measures or names_month(name) or names_amount(name)
         if column.is_code and not declared and not is_counted:
-            return self._text(name)
+            return self._text(name, fits=f"regexp_full_match({self._grid.columns[name]}, '[0-9]*')")
         mark = (declared and declared.decimal) or self._mark(name, column)
         unit = (declared and declared.unit) or column.unit
         is_whole = column.size(mark or ".").scale == 0 and not (declared and declared.type == "decimal")
@@ -170,7 +182,11 @@ class Typist:
         misfits = column.misfits(mark or ".", unit)
         if "CR" in column.sides and (declared or not misfits):
             self._grid.notes.append(f"In {name!r}, an amount marked CR counts as negative.")
-        return Column(spec, sql, misfits=misfits)
+        is_proven = column.proven_mark == mark and self._hints.decimal in (None, mark)
+        fits = column.like_these(
+            mark or ".", is_mark_certain=bool(mark and (is_proven or (declared and declared.decimal)))
+        )
+        return Column(spec, sql, misfits=misfits, reading=lambda: Reading(fits, sql) if fits else None)
 
     def _mark(self, name: str, column: NumberColumn) -> DecimalMark | None:
         """None while no cell depends on it, so that a later file can still settle it."""
@@ -192,7 +208,8 @@ class Typist:
         declared, cell = self._declared.get(name), self._grid.columns[name]
         seen = {row[name].casefold() for row in self._sample} - {""}
         if not (declared.type == "boolean" if declared else seen and seen <= {"true", "false"}):
-            return self._text(name)
+            is_unsettled = not declared and self._grid.kinds()[name] == "blank"
+            return self._text(name, fits=f"{cell} = ''" if is_unsettled else "true")
         word = f"lower({trimmed(cell)})"
         where = f"{word} NOT IN ('true', 'false', '', 'null')"
         [(first, example, count)] = self._grid.query(
@@ -201,17 +218,23 @@ class Typist:
         if count and not declared:
             return self._text(name)
         misfits = Misfits(first, example, "is neither true nor false", count, where) if count else None
-        return Column(ColumnSpec(type="boolean"), f"TRY_CAST({word} AS BOOLEAN)", misfits=misfits)
+        sql = f"TRY_CAST({word} AS BOOLEAN)"
+        return Column(ColumnSpec(type="boolean"), sql, misfits=misfits, reading=lambda: Reading(f"NOT ({where})", sql))
 
-    def _text(self, name: str) -> Column:
+    def _text(self, name: str, fits: str | None = "true") -> Column:
         cell = self._grid.columns[name]
-        if self._grid.is_ordinary(name):
-            return Column(ColumnSpec(type="text"), f"nullif({cell}, '')")
-        # ="007" is how an export keeps a spreadsheet from dropping zeros; 1.5e0 is how a typed fraction got here.
-        wrapped = literal(r'^="(.*)"$|^(-?\d+\.\d+)e0$')
-        sql = (
-            f"CASE WHEN {cell} IN ('', 'NULL', '\\N') THEN NULL "
-            f"WHEN prefix({cell}, '=') OR suffix({cell}, 'e0') THEN regexp_replace({cell}, {wrapped}, '\\1\\2') "
-            f"ELSE replace({trimmed(cell, blank='NULL')}, chr(160), ' ') END"
-        )
-        return Column(ColumnSpec(type="text"), sql)
+        plain = f"nullif({cell}, '')"
+        sql = plain if self._grid.is_ordinary(name) else tidied(cell)
+        return Column(ColumnSpec(type="text"), sql, reading=lambda: Reading(fits, plain) if fits else None)
+
+
+def tidied(cell: str) -> str:
+    """SQL for a cell of text."""
+    # ="007" is how an export keeps a spreadsheet from dropping zeros; 1.5e0 is how a typed fraction got here.
+    wrapped = literal(r'^="(.*)"$|^(-?\d+\.\d+)e0$')
+    return (
+        f"CASE WHEN {cell} IN ('', 'NULL', '\\N') THEN NULL "
+        f"WHEN prefix({cell}, '=') OR suffix({cell}, 'e0') "
+        f"THEN nullif(regexp_replace({cell}, {wrapped}, '\\1\\2'), '') "
+        f"ELSE replace({trimmed(cell, blank='NULL')}, chr(160), ' ') END"
+    )

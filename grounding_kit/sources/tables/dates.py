@@ -3,18 +3,20 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from grounding_kit.sources.names import literal
 from grounding_kit.sources.spec import ColumnType, DateOrder
 from grounding_kit.sources.tables.cells import is_missing
-from grounding_kit.sources.tables.days import CLOCK, ORDERS, Day, is_financial_year, parse_day
+from grounding_kit.sources.tables.days import CLOCK, ORDERS, YEAR, Day, is_financial_year, parse_day
 from grounding_kit.sources.tables.grid import Grid, scratch_name, trimmed
 from grounding_kit.sources.tables.misfits import Misfits
 
 MOST_DAYS = 400_000
-_ISO = r"\d{4}-\d\d-\d\d([T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[-+][01]\d(:[0-5]\d)?)?)?"
+_ISO_CLOCK, _ISO_ZONE = r"[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?", r"(Z|[-+][01]\d(:[0-5]\d)?)"
+_ISO = rf"\d{{4}}-\d\d-\d\d({_ISO_CLOCK}{_ISO_ZONE}?)?"
 _STORAGE = {"date": "DATE", "timestamp": "TIMESTAMP", "instant": "TIMESTAMPTZ"}
 _SERIAL = r"[1-6]\d{4}"
 _SERIAL_MOMENT = rf"{_SERIAL}[.,]\d+(e0)?"
@@ -55,6 +57,7 @@ class DateColumn:
         self._is_cut = len(found) == MOST_DAYS
         every = [_Written(self._read(row[0], row[1]), *row) for row in found]
         self._written = [written for written in every if not is_missing(written.example)]
+        self._markers = [written.example for written in every if is_missing(written.example)]
         self.days = [written.day for written in self._written if written.day]
         self.filled = sum(written.count for written in self._written)
 
@@ -160,6 +163,15 @@ class DateColumn:
             return f"{alias}.day", f"LEFT JOIN {table} ON {alias}.written = {cell}"
         return self._moment(cell, f"{alias}.day"), f"LEFT JOIN {table} ON {alias}.written = {_day_text(cell)}"
 
+    def like_these(self, order: DateOrder | None) -> tuple[str, str] | None:
+        """SQL for a cell in the one numeric form that all these have, and for its value, which needs no join."""
+        cell, examples = self._cell, [written.example for written in self._written]
+        for pattern, value in _numeric_forms(cell, self.type, order if self.separators else "ymd"):
+            if all(re.fullmatch(pattern, example) for example in examples):
+                is_blank = f"{cell} IN ({', '.join(map(literal, ['', *self._markers]))})"
+                return f"regexp_full_match({cell}, '{pattern}') OR {is_blank}", f"if({is_blank}, NULL, {value})"
+        return None
+
     def _moment(self, cell: str, day: str) -> str:
         time, half, offset = (f"regexp_extract({cell}, {literal(CLOCK)}, {group})" for group in (1, 2, 3))
         hour = f"split_part({time}, ':', 1)::INT"
@@ -176,6 +188,20 @@ class DateColumn:
             f"CASE WHEN {day} IS NULL THEN NULL WHEN contains({cell}, ':') THEN {clock} "
             f"WHEN {_is_counted(cell)} THEN {counted} ELSE {day}::{_STORAGE[self.type]} END"
         )
+
+
+def _numeric_forms(cell: str, kind: ColumnType, order: DateOrder | None) -> Iterator[tuple[str, str]]:
+    """Each one's pattern, and its value, which fails for a day that does not exist."""
+    clock = {"date": "", "timestamp": f"({_ISO_CLOCK})?", "instant": f"{_ISO_CLOCK}{_ISO_ZONE}"}[kind]
+    if order == "ymd":
+        yield rf"{YEAR}-\d\d-\d\d{clock}", f"CAST({cell} AS {_STORAGE[kind]})"
+    if order and kind != "instant":
+        clock = r"( ([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?)?" if clock else ""
+        for separator in "/.-":
+            pattern = f"[{separator}]".join(YEAR if part == "y" else r"\d\d?" for part in order)
+            day = separator.join(f"%{part.replace('y', 'Y')}" for part in order)
+            formats = [f"{day} %H:%M:%S", f"{day} %H:%M", day] if clock else [day]
+            yield pattern + clock, f"strptime({cell}, {formats})::{_STORAGE[kind]}"
 
 
 def _is_counted(cell: str) -> str:

@@ -42,12 +42,12 @@ _FILLER = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th|er)\b| as of .*|\b(?:de|of)\b"
     r"|(?<=\d{4}) (?:klo? )?\d\d?\.\d\d(?:\.\d\d)?$"
 )
-_YEAR = r"(1[6-9]\d\d|2[01]\d\d|9999)"
-_YEAR_FIRST = re.compile(rf"{_YEAR}(?:[-/. 年년] ?)(\d\d?)(?:[-/. 月월] ?)(\d\d?)[.日일]?")
+YEAR = r"(1[6-9]\d\d|2[01]\d\d|9999)"
+_YEAR_FIRST = re.compile(rf"{YEAR}(?:[-/. 年년] ?)(\d\d?)(?:[-/. 月월] ?)(\d\d?)[.日일]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d\d|\d{4})\.?")
-_MONTH = re.compile(rf"{_YEAR}(?:[-/年]|[- ]?mm?|\.(?=\d\d))(\d\d?)月?|(\d\d?)(?:[-/]|(?<=\d\d)\.){_YEAR}")
-_QUARTER = re.compile(rf"{_YEAR}[-/ ]*[qkt]([1-4])|(?:[qkt]([1-4])|([1-4])[qt])[-/ ]*{_YEAR}")
-_WEEK = re.compile(rf"{_YEAR}[- ]?w(\d\d)")
+_MONTH = re.compile(rf"{YEAR}(?:[-/年]|[- ]?mm?|\.(?=\d\d))(\d\d?)月?|(\d\d?)(?:[-/]|(?<=\d\d)\.){YEAR}")
+_QUARTER = re.compile(rf"{YEAR}[-/ ]*[qkt]([1-4])|(?:[qkt]([1-4])|([1-4])[qt])[-/ ]*{YEAR}")
+_WEEK = re.compile(rf"{YEAR}[- ]?w(\d\d)")
 _YEARS_AHEAD = 20
 
 
@@ -105,7 +105,7 @@ def _date(year: str, month: str | int, day: str | int) -> date | None:
     if len(year) == 2:
         number += 2000 if 2000 + number <= date.today().year + _YEARS_AHEAD else 1900
     with suppress(ValueError):
-        return date(number, int(month), int(day)) if re.fullmatch(_YEAR, str(number)) else None
+        return date(number, int(month), int(day)) if re.fullmatch(YEAR, str(number)) else None
     return None
 
 

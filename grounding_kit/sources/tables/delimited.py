@@ -23,7 +23,8 @@ from grounding_kit.sources.cache import Workshop
 from grounding_kit.sources.files import MAX_BYTES
 from grounding_kit.sources.spec import TableOptions
 from grounding_kit.sources.tables.cells import is_value
-from grounding_kit.sources.tables.grid import Grid, check_width, positional, read_csv, read_own_csv
+from grounding_kit.sources.tables.excerpts import excerpt_of
+from grounding_kit.sources.tables.grid import Grid, check_width, csv_rows, positional, read_own_csv, staged
 
 MAX_ROW_LENGTH = 1_000_000
 MAX_GZIP_RATIO = 200
@@ -58,6 +59,19 @@ class TextFile:
         table = self._read_as_it_is() or self._read_rewritten()
         self._records = int(self._workshop.execute(f"SELECT count(*) FROM {table}")[0][0])
         return Grid(self._workshop, table, positional(self._columns), self.name, self._locate, delimiter=self.delimiter)
+
+    def excerpt(self) -> TextFile | None:
+        """Only of a long file."""
+        if (lines := excerpt_of(self._path)) is None:
+            return None
+        (path := self._workshop.folder / "excerpt.txt").write_bytes(lines)
+        return TextFile(path, self.name, TableOptions(encoding="utf_8", delimiter=self.delimiter), self._workshop)
+
+    def rows_from(self, rowid: int, width: int) -> str | None:
+        """SQL that fails on a row of another width. None where blank lines make it unclear how many to skip."""
+        line, _ = next(islice(self._rows(), rowid, None))
+        is_plain = line == rowid + 1 and width == self._width > 1
+        return csv_rows(self._path, width, self.delimiter, padding=False, skip=rowid) if is_plain else None
 
     @cached_property
     def ends_with_newline(self) -> bool:
@@ -141,7 +155,7 @@ class TextFile:
         # DuckDB's parallel reader takes short rows, or line breaks inside cells, but not both.
         for padding in (True, False):
             with suppress(duckdb.Error):
-                return read_csv(self._workshop, self._path, self._columns, self.delimiter, padding=padding)
+                return staged(self._workshop, csv_rows(self._path, self._columns, self.delimiter, padding=padding))
         return None
 
     def _read_rewritten(self) -> str:

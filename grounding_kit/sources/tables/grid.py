@@ -21,6 +21,8 @@ MAX_COLUMNS = 4_000
 SPACE = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
 _REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^|[^a-z])(?:{TOTAL_WORDS})(?:[^a-z]|$))"
 _SAMPLE = 200
+LONG_ROWS = 200_000
+"""From here on, a look at some rows to choose the quickest way costs less than it saves."""
 _ROWS_NAMED = 5
 _serial = count()
 
@@ -70,6 +72,8 @@ class Grid:
     """For every payload."""
     findings: list[str] = field(default_factory=list)
     """For the person who runs `new`."""
+    ruled_out: list[str] | None = field(default_factory=list)
+    """The conditions for unusual rows that were searched for in vain. None once there was such a row."""
     _kinds: dict[str, Kind] = field(default_factory=dict, init=False)
     _ordinary: dict[str, bool] = field(default_factory=dict, init=False)
 
@@ -91,7 +95,11 @@ class Grid:
 
     def rare_rows(self, where: str, limit: int) -> list[tuple[int, dict[str, str]]]:
         """Mostly there are none, which a count shows on all cores and without reading whole rows."""
-        return self.rows(where, f"LIMIT {limit}") if self.count(where) else []
+        return self.rows(where, f"LIMIT {limit}") if self._searched(where, self.count(where)) else []
+
+    def _searched(self, where: str, found: int) -> int:
+        self.ruled_out = None if found or self.ruled_out is None else [*self.ruled_out, where]
+        return found
 
     def sample(self) -> list[dict[str, str]]:
         """Rows from all over the table. They only suggest what to check every cell against."""
@@ -114,15 +122,22 @@ class Grid:
         """No cell needs tidying or names a total. One search settles both, which spares most columns all other work."""
         cell = self.columns[name]
         if cell not in self._ordinary:
-            search = f"SELECT 1 FROM {self.table} WHERE regexp_matches({cell}, {literal(_REMARKABLE)}) LIMIT 1"
-            self._ordinary[cell] = not self.query(search)
+            once = "DISTINCT" if self.count() > LONG_ROWS and self.repeats_values(name) else ""
+            cells = f"SELECT {once} {cell} AS cell FROM {self.table}"
+            search = f"SELECT bool_or(regexp_matches(cell, {literal(_REMARKABLE)})) FROM ({cells})"
+            self._ordinary[cell] = not self.one(search)
         return self._ordinary[cell]
+
+    def repeats_values(self, name: str) -> bool:
+        """Going by the first rows, the column has no more than some ten thousand different values."""
+        first = f"SELECT {self.columns[name]} AS cell FROM {self.table} LIMIT 4000"
+        return bool(self.one(f"SELECT count(DISTINCT cell) < 0.85 * count(*) FROM ({first})"))
 
     def of_kind(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds().items() if kind in kinds]
 
     def delete(self, where: str) -> int:
-        deleted = int(self.one(f"DELETE FROM {self.table} WHERE {where}"))
+        deleted = self._searched(where, int(self.one(f"DELETE FROM {self.table} WHERE {where}")))
         if deleted:
             self._kinds = {}
         return deleted
@@ -133,7 +148,7 @@ class Grid:
 
     def rebuild(self, select: str) -> None:
         """Replace the table by a query that gives `rowid` and the cells."""
-        previous, self.table, self._kinds = self.table, scratch_name(), {}
+        previous, self.table, self._kinds, self.ruled_out = self.table, scratch_name(), {}, None
         self.query(f"CREATE TABLE {self.table} AS SELECT * FROM ({select}) ORDER BY rowid; DROP TABLE {previous}")
 
     def name_rows(self, rowids: Iterable[int]) -> str:
@@ -148,17 +163,18 @@ class Grid:
         return DataError(f"{self.place(rowid, column)}: {problem}")
 
 
-def read_csv(
-    workshop: Workshop, path: Path, width: int, delimiter: str, *, padding: bool, parallel: bool = True
-) -> str:
-    """A new table with the columns c0, c1, …, in the file's order. Nothing is sniffed, and nothing is skipped."""
-    table = scratch_name()
+def csv_rows(path: Path, width: int, delimiter: str, *, padding: bool, parallel: bool = True, skip: int = 0) -> str:
+    """SQL for a file's rows, with the columns c0, c1, … Nothing is sniffed, and no faulty row is passed over."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
-    workshop.execute(
-        f"""CREATE TABLE {table} AS FROM read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}},
+    return f"""read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}}, skip={skip},
         delim={literal(delimiter)}, quote='"', escape='"', header=false, auto_detect=false, strict_mode=true,
         null_padding={padding}, nullstr=chr(1), compression='none', hive_partitioning=false, parallel={parallel})"""
-    )
+
+
+def staged(workshop: Workshop, rows: str) -> str:
+    """A new table of those rows, in their order."""
+    table = scratch_name()
+    workshop.execute(f"CREATE TABLE {table} AS FROM {rows}")
     return table
 
 
@@ -166,7 +182,7 @@ def read_own_csv(workshop: Workshop, path: Path, width: int) -> str:
     """Only for a file that we wrote: this reader silently loses all that follows an unclosed quote."""
     try:
         # With a single column, DuckDB would take an empty line for a row.
-        return read_csv(workshop, path, max(width, 2), ",", padding=True, parallel=False)
+        return staged(workshop, csv_rows(path, max(width, 2), ",", padding=True, parallel=False))
     except duckdb.InvalidInputException as error:
         raise LimitExceeded(f"{workshop.label} has a row over 1 MB long. Shorten it.") from error
 

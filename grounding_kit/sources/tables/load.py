@@ -1,26 +1,29 @@
 """The stages from an adapter's table to the typed table in a cache file."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from grounding_kit.errors import DataError
+from grounding_kit.errors import DataError, GroundingError
 from grounding_kit.sources.adapter import DelimitedFiles, ParquetFiles, Records, Table
-from grounding_kit.sources.cache import LOADED, Facts, Workshop
-from grounding_kit.sources.names import find_column, identifier, literal
+from grounding_kit.sources.cache import Facts, Workshop
+from grounding_kit.sources.names import find_column, literal
 from grounding_kit.sources.spec import ColumnSpec, Hints, TableOptions
 from grounding_kit.sources.tables.columns import Column, Typist
 from grounding_kit.sources.tables.delimited import TextFile
-from grounding_kit.sources.tables.grid import Grid, trimmed
+from grounding_kit.sources.tables.grid import LONG_ROWS, Grid, trimmed
 from grounding_kit.sources.tables.header import take_header
 from grounding_kit.sources.tables.outline import fill_outline
 from grounding_kit.sources.tables.records import check_calculated, parquet_grid, records_grid
 from grounding_kit.sources.tables.remarks import drop_remarks
 from grounding_kit.sources.tables.shape import check_last_row, check_row_lengths
 from grounding_kit.sources.tables.stack import stack
+from grounding_kit.sources.tables.stream import stream
 from grounding_kit.sources.tables.titles import scale_notes, stated_date
 from grounding_kit.sources.tables.totals import drop_totals
+from grounding_kit.sources.tables.typed import write_typed
 from grounding_kit.sources.tables.wide import unpivot
 
 
@@ -42,13 +45,37 @@ class Loader:
     _files: list[TextFile] = field(default_factory=list)
 
     def load(self, table: Table) -> Loaded:
-        grid = stack(list(self._grids(table)))
-        self._check_rows_and_header(grid)
-        columns = Typist(grid, self.declared, self.hints).settle()
+        if isinstance(table, DelimitedFiles) and len(table.paths) == 1:
+            file = self._open(table.paths[0], self.workshop.label)
+            return self._streamed(file) or self._staged(self._text_grid(file))
+        return self._staged(stack(list(self._grids(table))))
+
+    def _staged(self, grid: Grid) -> Loaded:
+        columns = self._settle(grid)
         self._refuse_or_skip_misfits(grid, columns)
-        values = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in columns.items())
-        joins = " ".join(column.join for column in columns.values())
-        grid.query(f"CREATE TABLE {LOADED} AS SELECT {values} FROM {grid.table} {joins}")
+        rows = " ".join([grid.table, *(column.join for column in columns.values())])
+        values = {name: column.sql for name, column in columns.items()}
+        write_typed(grid, values, rows, is_long=grid.count() > LONG_ROWS)
+        return self._loaded(grid, columns)
+
+    def _streamed(self, file: TextFile) -> Loaded | None:
+        """None leaves the file to be staged, which also finds the right words and line for any fault."""
+        may_be_cut = self.options.final_newline and not file.ends_with_newline
+        if may_be_cut or self.options.null_values or not (excerpt := file.excerpt()):
+            return None
+        with suppress(GroundingError):
+            grid = self._text_grid(excerpt)
+            columns = self._settle(grid)
+            rows = file.rows_from(grid.one(f"SELECT min(rowid) FROM {grid.table}"), len(columns))
+            if rows and stream(grid, columns, rows):
+                return self._loaded(grid, columns)
+        return None
+
+    def _settle(self, grid: Grid) -> dict[str, Column]:
+        self._check_rows_and_header(grid)
+        return Typist(grid, self.declared, self.hints).settle()
+
+    def _loaded(self, grid: Grid, columns: dict[str, Column]) -> Loaded:
         # An empty column settles nothing, so a later file may still fill it with anything.
         empty = set(grid.of_kind("blank")) - self.declared.keys()
         specs = {name: column.spec for name, column in columns.items() if name not in empty}
@@ -56,18 +83,21 @@ class Loader:
 
     def _grids(self, table: Table) -> Iterator[Grid]:
         if isinstance(table, DelimitedFiles):
-            yield from (self._text_grid(path, is_alone=len(table.paths) == 1) for path in table.paths)
+            yield from (self._text_grid(self._open(path, path.name)) for path in table.paths)
         elif isinstance(table, ParquetFiles):
             yield self._reshaped(parquet_grid(table.paths, self.workshop), {})
         else:
             yield from map(self._records_grid, [table] if isinstance(table, Records) else table.parts)
 
-    def _text_grid(self, path: Path, *, is_alone: bool) -> Grid:
-        file = TextFile(path, self.workshop.label if is_alone else path.name, self.options, self.workshop)
-        self._files.append(file)
+    def _open(self, path: Path, name: str) -> TextFile:
+        self._files.append(TextFile(path, name, self.options, self.workshop))
+        return self._files[-1]
+
+    def _text_grid(self, file: TextFile) -> Grid:
         grid = file.grid()
         width, last = len(grid.columns), grid.count() - 1
         header_cells = take_header(grid, self.declared, self.options.header_row)
+        grid.ruled_out = []
         banners = drop_remarks(grid)
         check_row_lengths(grid, header_cells or width, width)
         if not file.ends_with_newline:

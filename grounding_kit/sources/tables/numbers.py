@@ -15,7 +15,8 @@ from grounding_kit.sources.tables.numerals import NEGATIVE, PARTS, Numeral, Size
 _SIMPLE = "-?[0-9]{1,30}([.,][0-9]{1,30}(e0)?)?"
 _NOT_SIMPLE = 1 << 32
 """This bit is set in the key of every other form."""
-_MOST_DIGITS = 38
+_NARROW_DIGITS, _MOST_DIGITS = 18, 38
+_GROUPING = {".": ",", ",": "."}
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class NumberColumn:
     def storage(self, mark: DecimalMark, *, whole: bool) -> str:
         """The narrowest exact type. Only a column that spans some 30 orders of magnitude loses its finest digits."""
         size = self.size(mark)
-        if size.digits + size.scale <= 18:
+        if size.digits + size.scale <= _NARROW_DIGITS:
             return "BIGINT" if whole else f"DECIMAL(18, {size.scale})"
         room_for_sums = len(str(self.filled))
         finest = _MOST_DIGITS - room_for_sums - size.digits
@@ -123,16 +124,34 @@ class NumberColumn:
 
     def sql(self, mark: DecimalMark, storage: str) -> str:
         cell = self._cell
-        grouping = "," if mark == "." else "."
         simple = cell if mark == "." else f"replace({cell}, ',', '.')"
-        needs_care = any(
-            not form.is_simple or (grouping in form.example and "e" not in form.example) for _, form in self._numerals
-        )
-        if needs_care:
+        if self._needs_care(mark):
             is_simple = f"regexp_full_match({cell}, '-?[0-9]+([{mark}][0-9]+|[.][0-9]+e0)?')"
             simple = f"CASE WHEN {is_simple} THEN {simple} ELSE {_stripped(cell, mark)} END"
         missing = ", ".join(["''", *(literal(form.example) for form in self._missing)])
         return f"CAST(CASE WHEN {cell} NOT IN ({missing}) THEN {simple} END AS {storage})"
+
+    def like_these(self, mark: DecimalMark, *, is_mark_certain: bool) -> str | None:
+        """SQL for a cell that would leave all as it is: one of a form seen, or a plain number that is only longer."""
+        size, cell = self.size(mark), self._cell
+        if size.digits + size.scale > _NARROW_DIGITS:
+            return None
+        keys = ", ".join(["NULL", *(str(form.key) for form in (*self._forms, *self._missing))])
+        seen = f"{cell} = '' OR {self._key} IN ({keys})"
+        if self.sides or any(numeral.unit == "%" for numeral, _ in self._numerals):
+            return seen
+        room = _NARROW_DIGITS - size.scale
+        whole = f"0|[1-9][0-9]{{0,{room - 1}}}"
+        if is_mark_certain and self._needs_care(mark):
+            whole += f"|[1-9][0-9]{{0,2}}([{_GROUPING[mark]}][0-9]{{3}}){{0,{room // 3 - 1}}}" * (room > 5)
+        fraction = f"([{mark}][0-9]{{1,{size.scale}}})?" if is_mark_certain and size.scale else ""
+        return f"CASE WHEN regexp_full_match({cell}, '-?({whole}){fraction}') THEN true ELSE {seen} END"
+
+    def _needs_care(self, mark: DecimalMark) -> bool:
+        return any(
+            not form.is_simple or (_GROUPING[mark] in form.example and "e" not in form.example)
+            for _, form in self._numerals
+        )
 
 
 def _says_nothing(cell: str, grid: Grid) -> bool:

@@ -7,13 +7,13 @@ from grounding_kit.sources.tables.cells import names_code, names_year
 from grounding_kit.sources.tables.grid import Grid, is_filled, trimmed
 from grounding_kit.sources.tables.periods import period_positions
 
-_MOST_ROWS = 200_000
+MOST_OUTLINE_ROWS = 200_000
 """Outlines are made for reading, so a larger table is taken as it stands."""
 
 
 def fill_outline(grid: Grid, banners: dict[int, str], section: str | None) -> None:
     blocks = []
-    if 0 < grid.count() <= _MOST_ROWS:
+    if 0 < grid.count() <= MOST_OUTLINE_ROWS:
         blocks = [*_add_banners(grid, banners), *_fill_labels(grid)]
     stacked = next((name for name in blocks if _repeats_items(grid, name)), None)
     if stacked or section is not None:

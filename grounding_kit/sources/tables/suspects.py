@@ -66,17 +66,21 @@ def find_suspects(grid: Grid, roles: Roles) -> list[Suspect]:
     if not (roles.figures and roles.keys):
         return []
     labels = [name for name in roles.keys if name != roles.date and not grid.is_ordinary(name)]
-    gap, labelled = _has_gap(grid, roles), _names_total(joined(grid, labels)) if labels else "false"
+    gap, labelled = _has_gap(grid, roles), labelled_as_total(grid, labels) if labels else "false"
     found = dict(grid.rare_rows(f"{gap} OR {labelled}", _MOST_SUSPECTS))
     if len(found) == _MOST_SUSPECTS:
         # So many are no totals, but the likeliest ones must not be lost among them.
-        found |= grid.rows(f"{gap} AND {_names_total(joined(grid, roles.keys))}", f"LIMIT {_MOST_SUSPECTS}")
+        found |= grid.rows(f"{gap} AND {labelled_as_total(grid, roles.keys)}", f"LIMIT {_MOST_SUSPECTS}")
     suspects = [_describe(rowid, found[rowid], roles) for rowid in sorted(found)]
     return [suspect for suspect in suspects if suspect.label or suspect.is_dateless or suspect.is_bare]
 
 
 def joined(grid: Grid, names: Sequence[str]) -> str:
     return f"concat_ws('{APART}', {', '.join(grid.columns[name] for name in names)})"
+
+
+def labelled_as_total(grid: Grid, names: Sequence[str]) -> str:
+    return _names_total(joined(grid, names))
 
 
 def _names_total(text: str) -> str:
