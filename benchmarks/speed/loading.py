@@ -48,7 +48,7 @@ def load_csv(orders: Orders) -> None:
         answer.forget()
         file.unlink(missing_ok=True)
 
-    ours, in_memory, to_file = in_turns([answer.command, *bare], 3 if orders.rows <= 1_000_000 else 1, forget)
+    ours, in_memory, to_file = in_turns([answer.command, *bare], 3 if orders.rows <= 10_000_000 else 1, forget)
     rows = [
         [*_cells("`query`, every cell checked", answer.checked(ours)), ""],
         [*_cells("DuckDB, unchecked, into memory", in_memory), verdict(ours.seconds / in_memory.seconds, at_most=3)],

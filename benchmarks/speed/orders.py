@@ -57,6 +57,10 @@ class Orders:
         return self.work / str(self.rows)
 
     @property
+    def cache(self) -> Path:
+        return self.project() / ".grounding" / "cache"
+
+    @property
     def customers(self) -> int:
         return min(self.rows // 10, 100_000)
 

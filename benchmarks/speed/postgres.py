@@ -27,18 +27,26 @@ def on_postgres(orders: Orders, url: str) -> None:
             database.execute("VACUUM ANALYZE orders")
             new = run([*orders.new_command(Path(scratch, "project"), url), "--table", "orders"])
             project = Project.open(Path(scratch, "project"))
-            rows = [_compare(workload, orders, project, database) for workload in WORKLOADS]
+            quiet, busy = (
+                [_compare(workload, orders, project, database, is_busy=is_busy) for workload in WORKLOADS]
+                for is_busy in (False, True)
+            )
             project.metrics.close()
         finally:
             database.execute("DROP TABLE orders")
-    rows.append(["`new`", duration(new.seconds), "", ""])
-    table([f"PostgreSQL, {orders.rows:,} rows", "grounding-kit", "By hand", "The kit's time over that"], rows)
+    rows = [[workload.name, *one, other[-1]] for workload, one, other in zip(WORKLOADS, quiet, busy, strict=True)]
+    header = [f"PostgreSQL, {orders.rows:,} rows", "grounding-kit", "By hand", "The kit's time over that"]
+    table([*header, "The same, amid writes"], [*rows, ["`new`", duration(new.seconds), "", "", ""]])
 
 
-def _compare(workload: Workload, orders: Orders, project: Project, database: psycopg.Connection) -> list[str]:
+def _compare(
+    workload: Workload, orders: Orders, project: Project, database: psycopg.Connection, *, is_busy: bool
+) -> list[str]:
     ours, by_hand = [], []
     for draw in draws(workload, orders, _CALLS):
         sql = workload.sql(draw, "postgres")
+        if is_busy:
+            database.execute("SELECT txid_current()")  # To a reader, this is a write that was committed.
         began = time.perf_counter()
         payload = project.query(**workload.call(draw))
         between = time.perf_counter()
@@ -47,4 +55,4 @@ def _compare(workload: Workload, orders: Orders, project: Project, database: psy
         ours.append(between - began)
         require_same("The kit", sql, workload.figures(payload_rows(payload.to_dict())), workload.figures(truth))
     kit, hand = median(ours[_WARM_UP:]), median(by_hand[_WARM_UP:])
-    return [workload.name, duration(kit), duration(hand), verdict(kit / hand, at_most=1.3)]
+    return [duration(kit), duration(hand), verdict(kit / hand, at_most=1.3)]

@@ -1,5 +1,6 @@
 """The servers side by side, over stdio, with the official MCP client. Every value is checked."""
 
+import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
@@ -16,6 +17,8 @@ from measure import duration, table, verdict
 from orders import Orders
 from servers import Server
 from workloads import HEADLINE, WORKLOADS, Draw, Figures, Workload, draws, require_same
+
+from grounding_kit.metrics.routes import TIMES_WANTED
 
 CALLS, TURNS = 60, 5
 SECONDS_A_TURN = 0.25
@@ -48,7 +51,8 @@ async def timed_call(client: Client, server: Server, workload: Workload, draw: D
     if result.is_error:
         raise SystemExit(f"{server.name} failed on {arguments}: {result.content}")
     blocks = [json.loads(block.text) for block in result.content if isinstance(block, TextContent)]
-    require_same(server.name, arguments, workload.figures(server.rows(blocks)), truth)
+    if server.rows:
+        require_same(server.name, arguments, workload.figures(server.rows(blocks)), truth)
     return seconds
 
 
@@ -62,19 +66,36 @@ async def _turn(client: Client, server: Server, workload: Workload, cases: Cases
     return times[1:]
 
 
-async def _warm_medians(everyone: list[Server], orders: Orders) -> tuple[Results, list[int]]:
-    """Also the bytes that each server holds afterwards. They take turns, so that a slow spell falls on all alike."""
+async def _settle(client: Client, kit: Server, orders: Orders, workload: Workload, cases: Cases) -> tuple[float, float]:
+    """The kit's time for a kind of question that is new to it, and for the sorted copy that it may then make."""
+    times = [await timed_call(client, kit, workload, *case) for case in cases]
+    began = ended = time.perf_counter()
+    await asyncio.sleep(0.2)
+    while any(orders.cache.glob("**/building-*")):
+        await asyncio.sleep(0.05)
+        ended = time.perf_counter()
+    return median(times), ended - began
+
+
+async def _warm_medians(everyone: list[Server], orders: Orders) -> tuple[Results, Results, list[int]]:
+    """Also the kit's settling, and the bytes that each server holds afterwards.
+
+    They take turns, so that a slow spell falls on all alike.
+    """
     results: Results = {}
+    settling: Results = {}
     async with AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(connected(server, orders)) for server in everyone]
         for workload in WORKLOADS:
             cases, times = cases_of(workload, orders), [list[float]() for _ in everyone]
+            firsts, cases = cases[:TIMES_WANTED], cases[TIMES_WANTED:]
+            settling[workload.name] = [*await _settle(clients[0], everyone[0], orders, workload, firsts)]
             for turn in range(TURNS):
                 for client, server, own in zip(clients, everyone, times, strict=True):
                     own += await _turn(client, server, workload, cases[turn::TURNS])
             results[workload.name] = list(map(median, times))
         children = sorted(psutil.Process().children(), key=psutil.Process.create_time)
-        return results, [child.memory_info().rss for child in children]
+        return results, settling, [child.memory_info().rss for child in children]
 
 
 async def _start(server: Server, orders: Orders, draw: Draw, truth: Figures) -> float:
@@ -86,14 +107,14 @@ async def _start(server: Server, orders: Orders, draw: Draw, truth: Figures) -> 
 
 async def race(orders: Orders) -> None:
     everyone = [servers.kit(orders), servers.toolbox(orders), servers.motherduck(orders), servers.sidemantic(orders)]
-    everyone.append(servers.motherduck(orders, is_sorted=True))
-    results, memory = await _warm_medians(everyone, orders)
+    everyone += [servers.motherduck(orders, is_sorted=True), servers.idle()]
+    results, settling, memory = await _warm_medians(everyone, orders)
     starts = [[await _start(server, orders, *case) for server in everyone] for case in cases_of(HEADLINE, orders, 3)]
     results[START] = [median(times) for times in zip(*starts, strict=True)]
     speedups = {workload.name: workload.speedup for workload in WORKLOADS if orders.rows >= 10_000_000}
 
     def row(name: str) -> list[str]:
-        kit, toolbox, *python_peers, _sorted = results[name]
+        kit, toolbox, *python_peers, _sorted, _idle = results[name]
         over_all, over_python = min(toolbox, *python_peers) / kit, min(python_peers) / kit
         ratios = [f"{over_all:.2f}", f"{over_python:.2f}"]
         if name in speedups:
@@ -105,6 +126,8 @@ async def race(orders: Orders) -> None:
     rows = [*map(row, results), ["Memory afterwards", *(f"{held / 1e6:,.0f} MB" for held in memory), "", ""]]
     names = [server.name for server in everyone]
     table([f"{orders.rows:,} rows", *names, "Over the fastest peer", "Over the Python peers"], rows)
+    rows = [[name, duration(call), duration(copy) if copy else ""] for name, (call, copy) in settling.items()]
+    table([f"grounding-kit, {orders.rows:,} rows", f"The first {TIMES_WANTED} calls", "Then, in the background"], rows)
 
 
 async def listing_bytes(orders: Orders) -> int:

@@ -12,6 +12,8 @@ from typing import Any
 from orders import KIT, Orders
 from workloads import Draw, Workload, payload_rows
 
+from grounding_kit.sources.cache import ANNEX
+
 PEERS = {
     "toolbox": "toolbox-server==1.15.0",
     "motherduck": "mcp-server-motherduck==1.1.0",
@@ -43,20 +45,27 @@ class Server:
     command: list[str]
     request: Callable[[Workload, Draw], tuple[str, dict[str, Any]]]
     """The tool and its arguments."""
-    rows: Callable[[list[Any]], Sequence[Sequence[Any]]]
-    """From the JSON in each text block of a result."""
+    rows: Callable[[list[Any]], Sequence[Sequence[Any]]] | None
+    """From the JSON in each text block of a result. None for a server that gives no figures."""
     environment: dict[str, str] = field(default_factory=dict)
 
 
 def kit(orders: Orders) -> Server:
-    """With its cache built."""
+    """With its cache built, and no sorted copy yet."""
     subprocess.run([KIT, "describe", "--project", orders.project()], check=True, capture_output=True)
+    for annex in orders.cache.glob(f"*/{ANNEX}*"):
+        shutil.rmtree(annex)
     return Server(
         "grounding-kit",
         [KIT, "serve", "--project", str(orders.project())],
         lambda workload, draw: ("query_metric", workload.call(draw)),
         lambda blocks: payload_rows(blocks[0]),
     )
+
+
+def idle() -> Server:
+    script = str(Path(__file__).with_name("idle_server.py"))
+    return Server("SDK alone", [sys.executable, script], lambda workload, draw: ("nothing", {}), None)
 
 
 def toolbox(orders: Orders) -> Server:

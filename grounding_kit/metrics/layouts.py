@@ -1,7 +1,7 @@
-"""The places a selection can be answered from: the source's own rows, a rollup of them, or a sorted copy."""
+"""The places a selection can be answered from: the source's own rows, a rollup, or an extract of either."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from functools import cached_property
 
@@ -104,6 +104,10 @@ class Rollup(_ByDay):
     dimensions: Sequence[str]
     parts: Sequence[str]
     size: int
+    day = "day"
+
+    def joins_for(self, used: Iterable[Column | Aggregate]) -> frozenset[str]:
+        return frozenset()
 
     def answers(self, selection: Selection) -> bool:
         return (
@@ -117,37 +121,46 @@ class Rollup(_ByDay):
         return Aggregate(MERGED_BY[part.kind] + "({0})", DUCKDB.quote(part.name))
 
 
-class SortedCopy(_ByDay):
-    """Every row, with only what one kind of selection reads, in an order that lets the engine skip nearly all.
+class Extract(_ByDay):
+    """Every row of a table or a rollup, with only what one kind of selection reads."""
 
-    That is by day, or by a hash of the dimension `key`: the engine skips by too few letters of a text.
-    """
+    def __init__(self, source: SourceRows | Rollup, selection: Selection) -> None:
+        dimensions = sorted({*selection.dimensions, *(each.dimension for each in selection.filters)})
+        groups = {self.group(name).sql: source.group(name) for name in dimensions}
+        self._aggregates = {part: source.aggregate(part) for part in selection.parts}
+        self._from = source.rows(source.joins_for([*groups.values(), *self._aggregates.values()]))
+        arguments = sorted({each.argument for each in self._aggregates.values()} - {"*"})
+        self.values = {argument: f"value_{place}" for place, argument in enumerate(arguments)}
+        """The column that holds each aggregate's argument."""
+        self.columns = {"day": source.day} | {name: group.sql for name, group in groups.items()}
+        self.columns |= {name: argument for argument, name in self.values.items()}
+
+    @property
+    def select(self) -> str:
+        return f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in self.columns.items())} FROM {self._from}"
+
+    def aggregate(self, part: Part) -> Aggregate:
+        own = self._aggregates[part]
+        return Aggregate(own.template, self.values.get(own.argument, "*"))
+
+
+class SortedCopy(Extract):
+    """In an order that lets the engine skip nearly all rows: by day, or by the dimension `key`."""
 
     name = "_grounding_sorted"
 
     def __init__(self, source: SourceRows, selection: Selection, key: str | None) -> None:
-        self._source = source
+        super().__init__(source, selection)
         self._key = key
-        self._dimensions = sorted({*selection.dimensions, *(each.dimension for each in selection.filters)})
-        self._aggregates = {part: source.aggregate(part) for part in selection.parts}
-        arguments = sorted({each.argument for each in self._aggregates.values()} - {"*"})
-        self._values = {argument: f"value_{place}" for place, argument in enumerate(arguments)}
+        if key:  # By its hash, as the engine skips by only the first few letters of a text.
+            self.columns["key"] = _HASH.format(source.group(key).sql)
 
     @property
     def select(self) -> str:
-        source, groups = self._source, {name: self._source.group(name) for name in self._dimensions}
-        columns = [f"{_HASH.format(groups[self._key].sql)} AS key"] if self._key else []
-        columns += [f"{source.day} AS day", *(f"{sql} AS {name}" for sql, name in self._values.items())]
-        columns += [f"{group.sql} AS {self.group(name).sql}" for name, group in groups.items()]
-        joins = source.joins_for([*groups.values(), *self._aggregates.values()])
-        return f"SELECT {', '.join(columns)} FROM {source.rows(joins)} ORDER BY 1"
+        return f"{super().select} ORDER BY {list(self.columns).index('key' if self._key else 'day') + 1}"
 
     def matches(self, dimension: str, count: int) -> tuple[str, int]:
         exact, _ = super().matches(dimension, count)
         if dimension != self._key:
             return exact, 1
         return f"(key IN ({', '.join([_HASH.format('?')] * count)}) AND {exact})", 2
-
-    def aggregate(self, part: Part) -> Aggregate:
-        own = self._aggregates[part]
-        return replace(own, argument=self._values.get(own.argument, "*"))

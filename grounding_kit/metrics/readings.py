@@ -13,8 +13,7 @@ from grounding_kit.metrics.layouts import MOMENTS
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.query import NoFigure
 from grounding_kit.metrics.state import SourceState
-from grounding_kit.metrics.statements import Days, Filter, Selection, Statement, compile_selection
-from grounding_kit.metrics.vigil import Found
+from grounding_kit.metrics.statements import Days, Filter, Found, Selection, Statement, compile_selection
 from grounding_kit.payload import dumps
 
 MAX_GROUPS = 250_000
@@ -226,13 +225,13 @@ class Reader:
         return self._execute(selection)
 
     def _execute(self, selection: Selection) -> Found:
-        statement, run = self._state.plan(selection)
-        self._statements.append(statement)
         if self._unconfirmed and self._state.dates:
             found, is_confirmed = self._state.vigil.read(selection, self._today)
-            self._unconfirmed = not is_confirmed
-            return found
-        return run(statement.sql, statement.parameters)
+            statement, self._unconfirmed = compile_selection(selection, self._state.rows), not is_confirmed
+        else:
+            statement, found = self._state.router.read(selection)
+        self._statements.append(statement)
+        return found
 
 
 def _is_finite(size: Any) -> bool:

@@ -18,14 +18,13 @@ from grounding_kit.metrics.layouts import Rollup, SourceRows
 from grounding_kit.metrics.overlaps import enclosing_group
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.state import FACTS_TABLE
-from grounding_kit.metrics.statements import Layout, Selection, compile_selection
-from grounding_kit.metrics.values import DUCKDB_KEY, MAX_LISTED, VALUES_TABLE, read_values
+from grounding_kit.metrics.statements import Selection, compile_selection
+from grounding_kit.metrics.values import DUCKDB_KEY, FEW_VALUES, MAX_LISTED, VALUES_TABLE, read_values
 from grounding_kit.sources.names import literal
 
 MAX_ROLLUP_ROWS = 600_000
 MAX_SCANS = 3
 MIN_SHRINKAGE = 4
-FEW_VALUES = 2000
 _SMALL_ENOUGH = 20_000
 # What cannot be built is left out. The query that needs it then reads the source's rows, and reports the fault.
 _FAULTS = (GroundingError, duckdb.Error)
@@ -69,14 +68,14 @@ class Builder:
 
     def _roll_up(self, sizes: dict[str, int], budget: int) -> None:
         """As many small dimensions together as `budget` combinations allow; then each alone, which is quicker still."""
-        if not budget or (day := self._rows.day) is None:
+        if not budget or self._rows.day is None:
             return
         parts = [ROWS, *(part for leaf in self._leaves for part in self._mergeable(leaf))]
         for dimensions in _packs(sizes, budget)[:MAX_SCANS]:
-            wide = self._create(self._rows, day, dimensions, parts)
+            wide = self._create(self._rows, dimensions, parts)
             if wide.size > _SMALL_ENOUGH and len(dimensions) > 1:
                 for name in dimensions:
-                    self._create(wide, "day", [name], parts)
+                    self._create(wide, [name], parts)
 
     def _mergeable(self, leaf: Recipe) -> list[Part]:
         parts = parts_of(leaf, DUCKDB)
@@ -88,16 +87,16 @@ class Builder:
                 return parts
         return []
 
-    def _create(self, source: Layout, day: str, dimensions: list[str], parts: list[Part]) -> Rollup:
+    def _create(self, source: SourceRows | Rollup, dimensions: list[str], parts: list[Part]) -> Rollup:
         rollup = Rollup(f"_grounding_rollup_{len(self._rollups)}", dimensions, [part.name for part in parts], 0)
         groups, aggregates = list(map(source.group, dimensions)), list(map(source.aggregate, parts))
-        columns = [f"{day} AS day"]
+        columns = [f"{source.day} AS day"]
         columns += [f"{group.sql} AS {rollup.group(name).sql}" for name, group in zip(dimensions, groups, strict=True)]
         for part, aggregate in zip(parts, aggregates, strict=True):
             value = aggregate.template.format(aggregate.argument)
             is_count = MERGED_BY[part.kind] == "SUM" and part.kind != "sum"
             columns.append(f"{f'CAST({value} AS BIGINT)' if is_count else value} AS {DUCKDB.quote(part.name)}")
-        rows = source.rows(self._rows.joins_for([*groups, *aggregates]))
+        rows = source.rows(source.joins_for([*groups, *aggregates]))
         keys = ", ".join(str(position + 1) for position in range(len(groups) + 1))
         select = f"SELECT {', '.join(columns)} FROM {rows} GROUP BY {keys} ORDER BY 1"
         [(size,)] = self._execute(f"CREATE TABLE {rollup.name} AS {select}")

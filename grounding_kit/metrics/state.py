@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 from math import prod
@@ -13,21 +13,19 @@ from grounding_kit.metrics.calendars import WEEKDAYS, Months
 from grounding_kit.metrics.catalog import Catalog, find_name
 from grounding_kit.metrics.coverage import Coverage, Dates, infer_grain, read_days
 from grounding_kit.metrics.definitions import Dataset, Definitions
-from grounding_kit.metrics.layouts import Rollup, SortedCopy, SourceRows
+from grounding_kit.metrics.layouts import SourceRows
 from grounding_kit.metrics.query import Scope
-from grounding_kit.metrics.statements import Filter, Selection, Statement, compile_selection
+from grounding_kit.metrics.routes import Router
+from grounding_kit.metrics.statements import Filter
 from grounding_kit.metrics.tables import Table
 from grounding_kit.metrics.values import Values
 from grounding_kit.metrics.vigil import Outdated, Vigil, write_mark
-from grounding_kit.sources.adapter import Engine, Snapshot
+from grounding_kit.sources.adapter import Snapshot
 
 FACTS_TABLE = "_grounding_facts"
-SORTED_FROM_ROWS = 200_000
-"""A smaller table is scanned as quickly as a sorted copy is searched."""
 _FEW_GROUPS = 1000
 SERVER_MEMORY_SECONDS = 300
 """How long the values and days of a database server are remembered, unless a query shows them to have changed."""
-Run = Callable[[str, list[Any]], list[tuple[Any, ...]]]
 
 
 def scoped_dimensions(dataset: Dataset, scope: Scope) -> dict[str, list[str]]:
@@ -105,29 +103,9 @@ class SourceState:
     def is_empty(self) -> bool:
         return not self.table.run(f"SELECT 1 FROM {self.table.rows([])} LIMIT 1")
 
-    def plan(self, selection: Selection) -> tuple[Statement, Run]:
-        """For the smallest rollup that can answer, or else a sorted copy, or else the source's own rows."""
-        if rollup := next((rollup for rollup in self._rollups if rollup.answers(selection)), None):
-            return compile_selection(selection, rollup), self.table.run
-        if found := self._sorted_copy(selection):
-            copy, engine = found
-            return compile_selection(selection, copy), lambda sql, parameters: engine.run(sql, parameters).rows
-        return compile_selection(selection, self.rows), self.table.run
-
-    def _sorted_copy(self, selection: Selection) -> tuple[SortedCopy, Engine] | None:
-        annex, kept = self.snapshot.annex, self.facts.get("values", {})
-        if not annex or self.facts.get("rows", 0) < SORTED_FROM_ROWS or selection.moments or not self.rows.day:
-            return None
-        chosen = (each.dimension for each in selection.filters if not each.exclude)
-        key = min((name for name in chosen if not isinstance(kept.get(name), list)), default=None)
-        if key and self.rows.group(key).type not in ("text", "integer"):
-            key = None
-        if not (key or selection.spans):
-            return None
-        copy = SortedCopy(self.rows, selection, key)
-        # One value's rows lie together, which leaves a second thread nothing to do.
-        engine = annex.engine(copy.name, copy.select, threads=1 if key else None)
-        return (copy, engine) if engine else None
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.rows, self.facts, self.dates.days if self.dates else ())
 
     @cached_property
     def vigil(self) -> Vigil:
@@ -173,10 +151,6 @@ class SourceState:
             stored = dict(zip(labels, labels, strict=True)) if is_text else self.values(name).listed
             filters.append(Filter(name, [stored[label] for label in labels if label in stored]))
         return filters
-
-    @cached_property
-    def _rollups(self) -> list[Rollup]:
-        return sorted((Rollup(**kept) for kept in self.facts.get("rollups", [])), key=lambda rollup: rollup.size)
 
     def _cover(self, today: date) -> Coverage:
         if (dates := self.dates) is None:

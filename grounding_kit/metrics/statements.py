@@ -14,6 +14,7 @@ from grounding_kit.metrics.timelines import Timeline
 
 Days = tuple[date, date]
 """The first and the last."""
+Found = list[tuple[Any, ...]]
 
 
 class Layout(Protocol):

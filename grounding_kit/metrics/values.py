@@ -14,6 +14,7 @@ from grounding_kit.metrics.query import NoFigure
 from grounding_kit.metrics.statements import Filter, Selection, compile_selection, condition_of
 from grounding_kit.metrics.words import nearest, squash
 
+FEW_VALUES = 2000
 MAX_LISTED = 250_000
 VALUES_TABLE = "_grounding_values"
 DUCKDB_KEY = r"lower(strip_accents(regexp_replace({0}, '[\s\p{{Z}}]', '', 'g')))"

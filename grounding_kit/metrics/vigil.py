@@ -8,9 +8,7 @@ from grounding_kit.errors import QueryError
 from grounding_kit.metrics.coverage import Dates
 from grounding_kit.metrics.layouts import SourceRows
 from grounding_kit.metrics.parts import ROWS
-from grounding_kit.metrics.statements import Edges, Selection, compile_selection
-
-Found = list[tuple[Any, ...]]
+from grounding_kit.metrics.statements import Edges, Found, Selection, compile_selection
 
 
 class Outdated(Exception):

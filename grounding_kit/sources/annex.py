@@ -2,7 +2,6 @@
 
 import atexit
 import threading
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,10 +13,9 @@ from grounding_kit.sources.cache import ANNEX, Facts, Shelf, Workshop, digest
 from grounding_kit.sources.names import literal
 
 MOST_TABLES = 12
-TIMES_WANTED = 3
-"""A command that asks one question ends before this, and so never starts work that it would not use."""
+THREAD = "grounding-annex"
+_KEY = "1"
 _MEMORY = "300MB"
-_ALIAS = "origin"
 _one_at_a_time = threading.Lock()
 
 
@@ -29,27 +27,24 @@ class Annex:
         self._folder = file.with_name(f"{ANNEX}{file.stem}")
         self._label = label
         self._ready: dict[str, Engine] = {}
-        self._wanted: Counter[str] = Counter()
         self._tried: set[str] = set()
         self._builder: threading.Thread | None = None
         self._workshop: Workshop | None = None
         self._is_closed = False
 
-    def engine(self, table: str, select: str, *, threads: int | None = None) -> Engine | None:
-        """One in which `table` holds the rows of `select`, or None while there is none. It never waits."""
-        if select in self._ready:
-            return self._ready[select]
-        shelf = Shelf(self._folder, digest(table, select), self._label, threads=threads)
-        if cached := shelf.find(table):
-            return self._ready.setdefault(select, cached.engine)
-        self._wanted[select] += 1
-        is_due = self._wanted[select] >= TIMES_WANTED and select not in self._tried and self._has_room()
-        if is_due and _one_at_a_time.acquire(blocking=False):
+    def find(self, select: str, *, threads: int | None = None) -> Engine | None:
+        """One that holds the rows of `select`, if it has been built, by this process or another."""
+        if select not in self._ready and (cached := self._shelf(select, threads).find(_KEY)):
+            self._ready[select] = cached.engine
+        return self._ready.get(select)
+
+    def order(self, table: str, select: str) -> None:
+        """Starts on it and returns, unless it was tried before, there is no room, or another is being built."""
+        if select not in self._tried and self._has_room() and _one_at_a_time.acquire(blocking=False):
             self._tried.add(select)
-            self._builder = threading.Thread(target=self._build, args=(shelf, table, select), daemon=True)
+            self._builder = threading.Thread(target=self._build, args=(table, select), name=THREAD, daemon=True)
             atexit.register(self.close)
             self._builder.start()
-        return None
 
     def close(self) -> None:
         """Gives up a table that is being built."""
@@ -61,20 +56,22 @@ class Annex:
     def _has_room(self) -> bool:
         return len(list(self._folder.glob("*/*.duckdb"))) < MOST_TABLES
 
-    def _build(self, shelf: Shelf, table: str, select: str) -> None:
-        def fill(workshop: Workshop) -> Facts:
-            self._workshop = workshop
-            if self._is_closed:
-                raise duckdb.InterruptException
-            workshop.begin()
-            workshop.execute(f"SET memory_limit='{_MEMORY}'; ATTACH {literal(self._file)} AS {_ALIAS} (READ_ONLY)")
-            workshop.execute(f"SET search_path='cache.main,{_ALIAS}.main'; CREATE TABLE {table} AS {select}")
-            return Facts()
+    def _shelf(self, select: str, threads: int | None = None) -> Shelf:
+        return Shelf(self._folder, digest(select), self._label, threads=threads)
 
+    def _build(self, table: str, select: str) -> None:
+        shelf = self._shelf(select)
         try:
             # Without the table, as on a full disk, the answer is the same and only takes longer.
-            with suppress(GroundingError, duckdb.Error):
-                shelf.get(table, fill)
+            with suppress(GroundingError, duckdb.Error), shelf.workshop() as workshop:
+                self._workshop = workshop
+                if not (self._is_closed or shelf.path(_KEY).exists()):
+                    workshop.begin()
+                    workshop.execute(
+                        f"SET memory_limit='{_MEMORY}'; ATTACH {literal(self._file)} AS origin (READ_ONLY)"
+                    )
+                    workshop.execute(f"SET search_path='cache.main,origin.main'; CREATE TABLE {table} AS {select}")
+                    shelf.put(_KEY, workshop, Facts())
         finally:
             self._workshop = None
             atexit.unregister(self.close)

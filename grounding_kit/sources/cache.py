@@ -100,7 +100,10 @@ class Shelf:
         if cached := self.find(key):
             return cached
         with self.workshop() as workshop:
-            return self.find(key) or self.put(key, workshop, build(workshop))
+            if cached := self.find(key):
+                return cached
+            self.put(key, workshop, build(workshop))
+            return self._read(self.path(key))
 
     @contextmanager
     def workshop(self) -> Iterator[Workshop]:
@@ -123,7 +126,7 @@ class Shelf:
         except duckdb.OutOfMemoryException as error:
             raise LimitExceeded(f"{self._label} is too large to load here. Load it into a database.") from error
 
-    def put(self, key: str, workshop: Workshop, facts: Facts) -> Cached:
+    def put(self, key: str, workshop: Workshop, facts: Facts) -> None:
         workshop.finish(facts)
         path = self.path(key)
         # Windows keeps a file that another process has open. That one serves as well, or goes next time.
@@ -134,7 +137,6 @@ class Shelf:
             shutil.rmtree(annex, ignore_errors=True)
         if not path.exists():
             workshop.file.replace(path)
-        return self._read(path)
 
     def path(self, key: str) -> Path:
         return self._folder / f"v{key}.duckdb"

@@ -25,8 +25,6 @@ _LOCK_DOWN = """SET temp_directory=''; SET GLOBAL TimeZone='UTC'; SET GLOBAL pyt
 _SIZE = "SELECT max(block_size * total_blocks) FROM pragma_database_size()"
 _ONE_THREAD_BYTES = 8_000_000
 """In a smaller file, waking a second thread takes longer than the work it would share."""
-_SMALL_PLANS = "SET disabled_optimizers='compressed_materialization,statistics_propagation,late_materialization';"
-"""In a small file, these take longer to plan than they save."""
 _NAME = "CASE schema_name WHEN 'main' THEN table_name ELSE schema_name || '.' || table_name END"
 _LISTED = f"database_name = current_database() AND schema_name <> '{PRIVATE_SCHEMA}'"
 _connecting = threading.Lock()
@@ -155,5 +153,5 @@ class DuckDbEngine(DuckDbCatalog):
         if connection.execute("SELECT current_setting('lock_configuration')").fetchone() == (False,):
             is_small = connection.execute(_SIZE).fetchall()[0][0] < _ONE_THREAD_BYTES
             threads = f"SET threads={self._threads or 1};" if is_small or self._threads else ""
-            connection.execute(threads + _SMALL_PLANS * is_small + _LOCK_DOWN)
+            connection.execute(threads + _LOCK_DOWN)
         return connection
