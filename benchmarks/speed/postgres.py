@@ -14,7 +14,7 @@ from grounding_kit import Project
 
 _COLUMNS = """order_id text, date date, region text, channel text, category text, product text, customer text,
               quantity integer, cost numeric(12, 2), amount numeric(12, 2)"""
-_CALLS, _WARM_UP = 13, 2
+_CALLS, _WARM_UP = 23, 2
 
 
 def on_postgres(orders: Orders, url: str) -> None:

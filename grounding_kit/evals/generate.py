@@ -16,6 +16,7 @@ from grounding_kit.evals.cases import CASES_FILE, Case, EvalSet, read_eval_set
 from grounding_kit.evals.subjects import Group, Subject, survey
 from grounding_kit.metrics.display import format_value
 from grounding_kit.metrics.query import MetricQuery
+from grounding_kit.metrics.routes import is_probing
 from grounding_kit.metrics.words import fold
 from grounding_kit.payload import Payload
 from grounding_kit.project.project import Project
@@ -208,7 +209,8 @@ class _Author:
             return None
         query = topic.query(**more)
         if (key := query.model_dump_json()) not in self.probed:
-            self.probed[key] = self.project.metrics.query(query, today=topic.subject.today)
+            with is_probing.set(True):
+                self.probed[key] = self.project.metrics.query(query, today=topic.subject.today)
         payload = self.probed[key]
         unnamed = any(row.get(name) is None or row.get("value") is None for row in payload.rows for name in query.by)
         unchanged = query.compare and not (payload.comparison and payload.comparison.change)

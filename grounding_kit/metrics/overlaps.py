@@ -13,6 +13,10 @@ _WHOLE = re.compile(r"world(wide)?( total)?|wld|owid_wrl", re.IGNORECASE)
 _PERHAPS_WHOLE = re.compile(r"(all|total|overall|global|national|consolidated|group)\b.*|.* total", re.IGNORECASE)
 
 
+def may_name_whole(name: str) -> bool:
+    return bool(_WHOLE.fullmatch(name) or _PERHAPS_WHOLE.fullmatch(name))
+
+
 def enclosing_group(sums: Mapping[str, Decimal]) -> str | None:
     """The less its name says, the closer a group must come to the sum of the rest."""
     if len(sums) < 3 or not all(map(Decimal.is_finite, sums.values())) or min(sums.values()) < 0:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from contextvars import ContextVar
 from datetime import date
 from math import prod
 from typing import Any
@@ -19,6 +20,8 @@ SORTED_FROM_ROWS = 200_000
 """A smaller table is scanned about as quickly as a sorted copy is searched."""
 POCKET_ROWS, POCKET_ROWS_READ, MOST_POCKETS = 50_000, 2_500, 24
 """SQLite is the quicker only while it reads few rows."""
+is_probing = ContextVar("is_probing", default=False)
+"""Set while the kit tries questions out, which says nothing of what people will ask."""
 Answer = tuple[Statement, Found]
 
 
@@ -79,7 +82,7 @@ class Router:
         copy = SortedCopy(self._rows, selection, key)
         # One value's rows lie together, which leaves a second thread nothing to do.
         if (engine := annex.find(select := copy.select, threads=1 if key else None)) is None:
-            self._wanted[select] += 1
+            self._wanted[select] += not is_probing.get()
             if self._wanted[select] >= TIMES_WANTED:
                 annex.order(copy.name, select)
             return None

@@ -16,8 +16,11 @@ from grounding_kit.metrics.words import nearest, squash
 
 FEW_VALUES = 2000
 MAX_LISTED = 250_000
+_GLANCE, _SOME_ROWS = 2000, 100_000
 VALUES_TABLE = "_grounding_values"
-DUCKDB_KEY = r"lower(strip_accents(regexp_replace({0}, '[\s\p{{Z}}]', '', 'g')))"
+_KEY = r"lower(strip_accents(regexp_replace({0}, '[\s\p{{Z}}]', '', 'g')))"
+COLUMN_KEY = f"CASE WHEN regexp_matches({{0}}, '[^!-~]') THEN {_KEY} ELSE lower({{0}}) END"
+"""The same in DuckDB for every spelling of a value, and quick on one with no space or accent."""
 _OTHER_SPELLINGS = {"yes": "true", "no": "false", "1": "true", "0": "false", "y": "true", "n": "false"}
 
 Spellings = dict[str, Any]
@@ -76,9 +79,21 @@ class Values:
         values = read_values(self._rows, self._dimension, self._scope)
         return {label_of(value, is_boolean) or "": value for value in values}
 
-    @property
+    @cached_property
     def is_countless(self) -> bool:
-        return self._kept == "countless" or (self._kept is None and len(self.listed) > MAX_LISTED)
+        if self._kept is not None:
+            return self._kept == "countless"
+        # A column of ids shows itself in its first rows, far sooner than its values can be ranked and fetched.
+        is_unique = self._distinct_in(_GLANCE) > _GLANCE * 0.995 and self._distinct_in(2 * MAX_LISTED) > MAX_LISTED
+        return is_unique or len(self.listed) > MAX_LISTED
+
+    def _distinct_in(self, count: int) -> int:
+        distinct = f"SELECT DISTINCT cell FROM {self._first_cells(count)}"
+        return 0 if self._scope else int(self._rows.table.run(f"SELECT COUNT(cell) FROM ({distinct}) AS cells")[0][0])
+
+    def _first_cells(self, count: int) -> str:
+        column = self._rows.group(self._dimension)
+        return f"(SELECT {column.sql} AS cell FROM {self._rows.rows(column.joins)} LIMIT {count}) AS first_rows"
 
     def may_assume(self, typed: str) -> bool:
         """That it is stored just so. The query will show whether a search, which costs as much, was needed."""
@@ -100,9 +115,12 @@ class Values:
         raise NoFigure("unknown_value", f"{self._dimension} has no value {typed[:200]!r}.", suggestions)
 
     def commonest(self, limit: int | None) -> list[str]:
-        """A few of a large dimension's values can be had without listing them all."""
+        """A few can be had without listing them all. Among countless ones, the first rows stand for the rest."""
         if limit and self._kept == "indexed":
             return self._indexed(f"LIMIT {limit}")
+        if limit and self._kept == "countless":
+            counted = f"SELECT cell FROM {self._first_cells(_SOME_ROWS)} WHERE cell IS NOT NULL GROUP BY cell"
+            return [str(cell) for (cell,) in self._rows.table.run(f"{counted} ORDER BY COUNT(*) DESC, 1 LIMIT {limit}")]
         return list(islice(self.listed, limit))
 
     def search(self, text: str, limit: int | None) -> list[str]:
@@ -132,9 +150,7 @@ class Values:
         return [label for (label,) in self._rows.table.run(sql, [self._dimension])]
 
     def _from_index(self, typed: str) -> list[str]:
-        sql = (
-            f"SELECT label FROM {VALUES_TABLE} WHERE key = hash({DUCKDB_KEY.format('?')}) AND dimension = ? ORDER BY 1"
-        )
+        sql = f"SELECT label FROM {VALUES_TABLE} WHERE key = hash({_KEY.format('?')}) AND dimension = ? ORDER BY 1"
         return [label for (label,) in self._rows.table.run(sql, [typed, self._dimension])]
 
     def _scan(self, typed: str) -> list[Any]:
@@ -143,11 +159,11 @@ class Values:
             return []
         table, column = self._rows.table, self._rows.table.dimension(self._dimension)
         text = table.dialect.to_text.format(column.sql)
-        loose = DUCKDB_KEY if table.dialect.name == "duckdb" else "LOWER(REPLACE({0}, ' ', ''))"
+        stored, asked = (COLUMN_KEY, _KEY) if table.dialect.name == "duckdb" else ["LOWER(REPLACE({0}, ' ', ''))"] * 2
         joins = column.joins.union(*(self._rows.group(each.dimension).joins for each in self._scope))
         allowed, parameters = condition_of(Selection([], filters=self._scope), self._rows)
         sql = f"SELECT DISTINCT {table.exact(column)} FROM {table.rows(joins)} WHERE {allowed or '1 = 1'}"
-        for condition in (f"{text} = ?", f"{loose.format(text)} = {loose.format('?')}"):
+        for condition in (f"{text} = ?", f"{stored.format(text)} = {asked.format('?')}"):
             if found := table.run(f"{sql} AND {condition} LIMIT 100", [*parameters, typed]):
                 return [label for (label,) in found]
         return []

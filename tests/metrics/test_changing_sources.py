@@ -79,3 +79,41 @@ def test_sqlites_untyped_cells_are_never_read_as_zero(shop):
     assert value(project) == 4
     shop.database.execute("UPDATE sales SET amount = 'tbc' WHERE amount = ''")
     assert ask(project).exit_code == 2
+
+
+def test_a_comparison_is_one_statement(shop, statements):
+    project = shop.selling(daily("2025-01-01", "2025-03-10", "North", 1))
+    ask(project, **NORTH)
+    statements.clear()
+    payload = ask(project, period="2025-02", compare="previous")
+    assert (payload.value, payload.comparison.value, len(statements)) == (28, 31, 1)
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_postgres_is_searched_for_new_days_only_after_a_write(shop, statements):
+    project = shop.selling(daily("2025-01-01", "2025-03-10", "North", 1))
+
+    def answer():
+        statements.clear()
+        return ask(project, **NORTH).as_of, any("MAX(" in sql for sql in statements)
+
+    answer()
+    # The server's own housekeeping counts as a write, so not every try need be quiet.
+    assert ("2025-03-10", False) in [answer() for _ in range(4)]
+    shop.database.insert("sales", SALES, [("2025-03-11", "South", 1)])
+    assert answer() == ("2025-03-11", True)
+    assert ("2025-03-11", False) in [answer() for _ in range(4)]
+    shop.database.execute("DELETE FROM sales WHERE day < '2025-01-15'")
+    assert "starts before the data" in " ".join(ask(project, **NORTH).notes)
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_view_whose_rows_change_with_no_write_is_still_watched(shop):
+    shop.create("sales", SALES, daily("2025-01-01", "2025-01-10", "North", 1))
+    shop.database.execute("CREATE SEQUENCE reach MINVALUE 0; SELECT nextval('reach')")
+    shown = "SELECT * FROM sales WHERE day <= DATE '2025-01-05' + (SELECT last_value::int FROM reach)"
+    shop.database.execute(f"CREATE VIEW so_far AS {shown}")
+    project = shop.open(table="so_far")
+    assert {ask(project, **NORTH).as_of for _ in range(3)} == {"2025-01-05"}
+    shop.database.execute("SELECT nextval('reach')")
+    assert ask(project, **NORTH).as_of == "2025-01-06"

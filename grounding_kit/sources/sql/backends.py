@@ -80,7 +80,9 @@ class Postgres(Backend):
         """A pipeline sends all four statements in one round trip, and takes no batch in place of one."""
         limits = (
             f"SELECT set_config('statement_timeout', '{max(1, round(self.timeout * 1000))}', true),"
-            " set_config('TimeZone', 'UTC', true), set_config('standard_conforming_strings', 'on', true)"
+            " set_config('TimeZone', 'UTC', true), set_config('standard_conforming_strings', 'on', true),"
+            # Once one statement has loaded the compiler, each parallel worker of every later one loads it too.
+            " CASE WHEN current_setting('jit', true) = 'on' THEN set_config('jit', 'off', true) END"
         )
         try:
             with connection.pipeline():

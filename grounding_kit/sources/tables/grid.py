@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,7 @@ MAX_COLUMNS = 4_000
 SPACE = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
 _REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^|[^a-z])(?:{TOTAL_WORDS})(?:[^a-z]|$))"
 _SAMPLE = 200
-LONG_ROWS = 200_000
-"""From here on, a look at some rows to choose the quickest way costs less than it saves."""
+_LONG = 200_000
 _ROWS_NAMED = 5
 _serial = count()
 
@@ -86,6 +86,11 @@ class Grid:
     def count(self, where: str = "true") -> int:
         return int(self.one(f"SELECT count(*) FROM {self.table} WHERE {where}"))
 
+    @cached_property
+    def is_long(self) -> bool:
+        """So long that a look at some rows, to choose the quickest way, costs less than it saves."""
+        return self.count() > _LONG
+
     def rows(self, where: str = "true", rest: str = "ORDER BY rowid") -> list[tuple[int, dict[str, str]]]:
         found = self.query(f"SELECT rowid, {', '.join(self.columns.values())} FROM {self.table} WHERE {where} {rest}")
         return [
@@ -122,7 +127,7 @@ class Grid:
         """No cell needs tidying or names a total. One search settles both, which spares most columns all other work."""
         cell = self.columns[name]
         if cell not in self._ordinary:
-            once = "DISTINCT" if self.count() > LONG_ROWS and self.repeats_values(name) else ""
+            once = "DISTINCT" if self.is_long and self.repeats_values(name) else ""
             cells = f"SELECT {once} {cell} AS cell FROM {self.table}"
             search = f"SELECT bool_or(regexp_matches(cell, {literal(_REMARKABLE)})) FROM ({cells})"
             self._ordinary[cell] = not self.one(search)

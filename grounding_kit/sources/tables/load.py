@@ -13,7 +13,7 @@ from grounding_kit.sources.names import find_column, literal
 from grounding_kit.sources.spec import ColumnSpec, Hints, TableOptions
 from grounding_kit.sources.tables.columns import Column, Typist
 from grounding_kit.sources.tables.delimited import TextFile
-from grounding_kit.sources.tables.grid import LONG_ROWS, Grid, trimmed
+from grounding_kit.sources.tables.grid import Grid, trimmed
 from grounding_kit.sources.tables.header import take_header
 from grounding_kit.sources.tables.outline import fill_outline
 from grounding_kit.sources.tables.records import check_calculated, parquet_grid, records_grid
@@ -55,7 +55,7 @@ class Loader:
         self._refuse_or_skip_misfits(grid, columns)
         rows = " ".join([grid.table, *(column.join for column in columns.values())])
         values = {name: column.sql for name, column in columns.items()}
-        write_typed(grid, values, rows, is_long=grid.count() > LONG_ROWS)
+        write_typed(grid, values, rows, is_long=grid.is_long)
         return self._loaded(grid, columns)
 
     def _streamed(self, file: TextFile) -> Loaded | None:

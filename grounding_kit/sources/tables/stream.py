@@ -4,14 +4,17 @@ The usual stages have settled an excerpt. The pass proves of every row that it w
 remark or total, and each cell has a form that its column already reads. One that is otherwise ends the attempt.
 """
 
+import json
+
 import duckdb
 
 from grounding_kit.sources.cache import LOADED
-from grounding_kit.sources.names import identifier
+from grounding_kit.sources.names import identifier, literal
 from grounding_kit.sources.tables.columns import Column, tidied
 from grounding_kit.sources.tables.grid import Grid
+from grounding_kit.sources.tables.labels import is_total_label, subject_of
 from grounding_kit.sources.tables.outline import MOST_OUTLINE_ROWS
-from grounding_kit.sources.tables.suspects import labelled_as_total
+from grounding_kit.sources.tables.suspects import Roles, labelled_as_total
 from grounding_kit.sources.tables.typed import write_typed
 
 
@@ -25,24 +28,30 @@ def stream(excerpt: Grid, columns: dict[str, Column], rows: str) -> bool:
     texts = {name: identifier(name) for name, column in columns.items() if column.spec.type == "text"}
     typed = Grid(excerpt.workshop, LOADED, texts, excerpt.origin, excerpt.locate)
     try:
-        # Rows in no set order are written a fifth sooner.
-        excerpt.query("SET preserve_insertion_order=false")
         write_typed(excerpt, {name: reading.sql for name, reading in readings.items()}, checked, is_long=True)
-        if typed.count() > MOST_OUTLINE_ROWS and _tidy(typed):
+        if typed.count() > MOST_OUTLINE_ROWS and _tidy(typed, Roles(excerpt).date):
             return True
     except duckdb.InvalidInputException, duckdb.ConversionException:
         pass
-    finally:
-        excerpt.query("RESET preserve_insertion_order")
     excerpt.query(f"DROP TABLE IF EXISTS {LOADED}")
     return False
 
 
-def _tidy(typed: Grid) -> bool:
+def _tidy(typed: Grid, dated_by: str | None) -> bool:
     """Text is looked at once it is stored, where a value that repeats is looked at once. False if it names a total."""
     untidy = [name for name in typed.columns if not typed.is_ordinary(name)]
-    if untidy and typed.count(labelled_as_total(typed, untidy)):
-        return False
     for cell in map(identifier, untidy):
         typed.query(f"ALTER TABLE {LOADED} ALTER {cell} TYPE VARCHAR USING {tidied(cell)}")
-    return True
+    return not (untidy and _may_hold_total(typed, untidy, dated_by))
+
+
+def _may_hold_total(typed: Grid, names: list[str], dated_by: str | None) -> bool:
+    """A dated row of `Total Tiles` is a sale, unless some row is of `Tiles`. Only then must the rows be added up."""
+    is_dated = f"{identifier(dated_by)} IS NOT NULL" if dated_by else "false"
+    cells = f"unnest([{', '.join(map(identifier, names))}])"
+    found = typed.query(f"SELECT DISTINCT {cells}, {is_dated} FROM {LOADED} WHERE {labelled_as_total(typed, names)}")
+    subjects = {subject_of(cell) if is_dated else "" for cell, is_dated in found if cell and is_total_label(cell)}
+    if not subjects or not all(subject[:1].isalpha() for subject in subjects):
+        return bool(subjects)
+    named = f"(SELECT unnest({literal(json.dumps(sorted(subjects)))}::JSON::VARCHAR[]))"
+    return any(typed.count(f"replace(lower({cell}), 'ß', 'ss') IN {named}") for cell in typed.columns.values())
