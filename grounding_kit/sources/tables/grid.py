@@ -24,6 +24,8 @@ _REMARKABLE = rf"^[\s=\\]|\s$|[\x{{a0}}\x{{200b}}\x{{feff}}]|^NULL$|e0$|(?i:(?:^
 _SAMPLE = 200
 _LONG = 200_000
 _ROWS_NAMED = 5
+_BUFFERS = f"buffer_size={16 << 20}, max_line_size=2000000"
+"""Half the usual size, so that a file of some tens of megabytes keeps every core at work to its end."""
 _serial = count()
 
 
@@ -171,7 +173,7 @@ class Grid:
 def csv_rows(path: Path, width: int, delimiter: str, *, padding: bool, parallel: bool = True, skip: int = 0) -> str:
     """SQL for a file's rows, with the columns c0, c1, … Nothing is sniffed, and no faulty row is passed over."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
-    return f"""read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}}, skip={skip},
+    return f"""read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}}, skip={skip}, {_BUFFERS},
         delim={literal(delimiter)}, quote='"', escape='"', header=false, auto_detect=false, strict_mode=true,
         null_padding={padding}, nullstr=chr(1), compression='none', hive_partitioning=false, parallel={parallel})"""
 
