@@ -9,7 +9,7 @@ from typing import Any
 from grounding_kit.errors import LimitExceeded
 from grounding_kit.metrics.calendars import Period, grain_label, week_of
 from grounding_kit.metrics.catalog import ROW_CURRENCY
-from grounding_kit.metrics.changes import change_between, percent
+from grounding_kit.metrics.changes import change_between, difference, percent
 from grounding_kit.metrics.figures import Figure
 from grounding_kit.metrics.framing import Frame
 from grounding_kit.metrics.readings import MAX_GROUPS, Key, Reading
@@ -91,7 +91,7 @@ class Breakdown:
         """The groups that moved most. Only where groups add up do their changes explain the total's."""
         if not (self._baseline and self._recipe.is_additive) or self._grouping.grain or self._total.value is None:
             return []
-        changes = {key: self._comparison(key).get("change") for key in self._ordered}
+        changes = {key: difference(self.figures[key], self._baseline.figure(key)) for key in self._ordered}
         moved = sorted(((key, change) for key, change in changes.items() if change), key=lambda each: -abs(each[1]))
         return [self._labels(key) | {"change": change} for key, change in moved[:MAX_DRIVERS]]
 

@@ -15,19 +15,27 @@ def percent(part: Decimal, whole: Decimal) -> Decimal:
     return _ROUNDING.quantize(exact, Decimal(1).scaleb(-places))
 
 
+def difference(current: Figure, baseline: Figure) -> Decimal | None:
+    if current.value is None or baseline.value is None or _currencies_differ(current, baseline):
+        return None
+    return current.value - baseline.value
+
+
+def _currencies_differ(current: Figure, baseline: Figure) -> bool:
+    return bool(current.currency and baseline.currency and current.currency != baseline.currency)
+
+
 def change_between(current: Figure, baseline: Figure, unit: str | None) -> dict[str, Any]:
     """A rate changes in points. A percentage of a zero or negative base would mislead, so there is none."""
-    if baseline.value is None:
-        return {}
-    if current.currency and baseline.currency and current.currency != baseline.currency:
+    if baseline.value is None or _currencies_differ(current, baseline):
         return {}
     fields: dict[str, Any] = {"value": baseline.value}
-    if current.value is not None:
-        fields["change"] = current.value - baseline.value
+    if (change := difference(current, baseline)) is not None:
+        fields["change"] = change
         if unit == "%":
             fields["change_unit"] = "points"
         elif baseline.value > 0:
-            fields["change_percent"] = percent(fields["change"], baseline.value)
+            fields["change_percent"] = percent(change, baseline.value)
     if baseline.snapshot_date:
         fields["snapshot_date"] = baseline.snapshot_date
     return fields

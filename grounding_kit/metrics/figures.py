@@ -1,10 +1,9 @@
 """From the parts that an engine returns to a metric's value, or the reason why it has none."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from grounding_kit.errors import DataError
 from grounding_kit.metrics.catalog import COUNTS, Recipe
@@ -12,13 +11,13 @@ from grounding_kit.metrics.formulas import divide, evaluate
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, fraction_of
 from grounding_kit.metrics.query import NoFigure
 
-Cell = Mapping[Part, Any]
-"""The parts of one group. Empty where no row matched."""
+Cell = Mapping[tuple[str, str], Any]
+"""The parts of one group. Empty where no row matched. A plain tuple finds a Part, and is quicker to make."""
+_ZERO = Decimal(0)
 _MERGERS: dict[str, Callable[[list[Any]], Any]] = {"SUM": sum, "MIN": min, "MAX": max}
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     value: Decimal | None
     problem: NoFigure | None = None
     currency: str | None = None
@@ -38,24 +37,22 @@ def merged(cells: list[Cell], parts: Sequence[Part]) -> Cell:
 
 
 def figure_of(recipe: Recipe, cell_of: Callable[[Recipe], Cell], snapshot_date: date | None = None) -> Figure:
-    known: dict[str, Decimal] = {}
-
-    def value_of(each: Recipe) -> Decimal:
-        if each.name not in known:
-            known[each.name] = _leaf_value(each, cell_of(each)) if each.formula is None else derived(each)
-        return known[each.name]
-
-    def derived(each: Recipe) -> Decimal:
-        try:
-            return evaluate(each.formula or "", lambda name: value_of(each.inputs[name]))
-        except ZeroDivisionError as divisor:
-            raise NoFigure("undefined", f"{each.name} is undefined: it divides by {divisor}, which is zero.") from None
-
     try:
         currency = _currency(recipe, cell_of) if recipe.has_row_currency else None
-        return Figure(value_of(recipe) + 0, None, currency, snapshot_date)
+        return Figure(_value(recipe, cell_of, {}) + 0, None, currency, snapshot_date)
     except NoFigure as problem:
         return Figure(None, problem)
+
+
+def _value(recipe: Recipe, cell_of: Callable[[Recipe], Cell], known: dict[str, Decimal]) -> Decimal:
+    if recipe.formula is None:
+        return _leaf_value(recipe, cell_of(recipe))
+    try:
+        if recipe.name not in known:
+            known[recipe.name] = evaluate(recipe.formula, lambda name: _value(recipe.inputs[name], cell_of, known))
+    except ZeroDivisionError as divisor:
+        raise NoFigure("undefined", f"{recipe.name} is undefined: it divides by {divisor}, which is zero.") from None
+    return known[recipe.name]
 
 
 def _currency(recipe: Recipe, cell_of: Callable[[Recipe], Cell]) -> str | None:
@@ -74,9 +71,9 @@ def _leaf_value(leaf: Recipe, cell: Cell) -> Decimal:
     name, agg = leaf.name, leaf.definition.agg
 
     def part(kind: str) -> Decimal:
-        return _number(cell.get(Part(kind, name)) or 0, name)
+        return _number(value, name) if (value := cell.get((kind, name))) else _ZERO
 
-    if lost := cell.get(Part("zero_divisors", name)):
+    if lost := cell.get(("zero_divisors", name)):
         raise NoFigure("undefined", f"{name} is undefined: its expression divides by zero in {lost} of the rows.")
     if agg in COUNTS:
         return part("count" if agg == "count" else "distinct")
@@ -111,6 +108,11 @@ def _number(value: Any, metric: str) -> Decimal:
 
 
 def _exact(value: Any, metric: str) -> Decimal:
-    if not isinstance(value, Decimal | int | float):
-        raise DataError(f"The column of {metric} holds {value!r}, which is not a number. Correct that cell.")
-    return Decimal(f"{value:.15g}" if isinstance(value, float) else value)
+    match value:
+        case Decimal():
+            return value
+        case int():
+            return Decimal(value)
+        case float():
+            return Decimal(f"{value:.15g}")
+    raise DataError(f"The column of {metric} holds {value!r}, which is not a number. Correct that cell.")

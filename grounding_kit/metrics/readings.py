@@ -75,9 +75,11 @@ class Reading:
                 raise NoFigure("no_rows", f"The source has no snapshot of {leaf.name} in this period.")
             return cells.total if key is None else cells.groups.get(key, {})
 
-        taken = filter(None, ((cells.snapshots or {}).get(bucket) for cells in self.cells.values()))
-        if key and self.has_buckets and bucket is None and self.recipe.has_level:
+        if not self.recipe.has_level:
+            return figure_of(self.recipe, cell_of)
+        if key and self.has_buckets and bucket is None:
             return Figure(None)
+        taken = filter(None, ((cells.snapshots or {}).get(bucket) for cells in self.cells.values()))
         return figure_of(self.recipe, cell_of, max(taken, default=None))
 
 

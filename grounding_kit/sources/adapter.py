@@ -120,6 +120,9 @@ class Derived:
     """Given a function that runs SQL with write access, and the freshly loaded data."""
 
 
+type _AnnexOrNone = Annex | None  # Named in a field itself, it would be imported at once, and DuckDB with it.
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """One consistent state of a source and its lookup tables, ready for SQL."""
@@ -135,5 +138,5 @@ class Snapshot:
     """A date that the file gives for itself, as in a title "Stock at 31 March 2026"."""
     units: Mapping[str, str] = field(default_factory=dict)
     """By column of the main table."""
-    annex: Annex | None = None
+    annex: _AnnexOrNone = None
     """Only where the engine is the kit's own cache."""

@@ -65,7 +65,7 @@ class Annex:
             # Without the table, as on a full disk, the answer is the same and only takes longer.
             with suppress(GroundingError, duckdb.Error), shelf.workshop() as workshop:
                 self._workshop = workshop
-                if not (self._is_closed or shelf.path(_KEY).exists()):
+                if not (self._is_closed or shelf.find(_KEY)):
                     workshop.begin()
                     workshop.execute(
                         f"SET memory_limit='{_MEMORY}'; ATTACH {literal(self._file)} AS origin (READ_ONLY)"

@@ -17,6 +17,7 @@ from grounding_kit.errors import ConfigError, GroundingError, LimitExceeded
 from grounding_kit.sources.adapter import Rows
 from grounding_kit.sources.local import NO_EXTENSIONS, PRIVATE_SCHEMA, DuckDbCatalog, DuckDbEngine, fetch
 from grounding_kit.sources.names import literal
+lazy from grounding_kit.sources.progress import shown_progress
 
 FORMAT = 4
 """Raise it with any change to what a cache file holds, or to how cells are read."""
@@ -57,7 +58,16 @@ class Workshop(DuckDbCatalog):
         self.execute(f"ATTACH {literal(self.file)} AS cache (STORAGE_VERSION '{_STORAGE}'); USE cache")
 
     def execute(self, sql: str) -> list[tuple[Any, ...]]:
-        return self._connection.execute(sql).fetchall()
+        try:
+            return self._connection.execute(sql).fetchall()
+        except RuntimeError as error:
+            # DuckDB reports Ctrl-C as an error, and leaves its threads at work.
+            self._connection.interrupt()
+            raise error.__cause__ or error from None
+
+    def execute_long(self, sql: str, doing: str) -> None:
+        with shown_progress(self._connection, f"{doing} {self.label}"):
+            self.execute(sql)
 
     def run(self, sql: str, parameters: Sequence[Any] = (), *, max_rows: int | None = None) -> Rows:
         return fetch(self._connection.execute(sql, parameters), max_rows)

@@ -1,15 +1,17 @@
 """A long file is typed in one pass where it can be. Whatever it holds, the outcome is that of the usual stages."""
 
 import random
+import sys
 from datetime import date, timedelta
 
 import pytest
 
 from grounding_kit.errors import GroundingError
 from grounding_kit.secrets import Environment
+from grounding_kit.sources import progress
 from grounding_kit.sources.source import Source, inspect_source
 from grounding_kit.sources.spec import Hints, SourceContext
-from grounding_kit.sources.tables import excerpts, load, stream
+from grounding_kit.sources.tables import excerpts, stream
 
 ROWS, UNSEEN = 1500, 700
 """The second is a row that no excerpt holds."""
@@ -50,7 +52,9 @@ def outcomes(tmp_path_factory, monkeypatch):
         monkeypatch.setattr(excerpts, name, small)
     monkeypatch.setattr(stream, "MOST_OUTLINE_ROWS", 0)
     passes = []
-    monkeypatch.setattr(load, "stream", lambda *given: passes.append(stream.stream(*given)) or passes[-1])
+    monkeypatch.setattr(
+        "grounding_kit.sources.tables.load.stream", lambda *given: passes.append(stream.stream(*given)) or passes[-1]
+    )
 
     def outcome(content, fewest_rows, spec):
         monkeypatch.setattr(excerpts, "FEWEST_ROWS", fewest_rows)
@@ -158,3 +162,13 @@ def test_one_odd_row_outside_the_excerpt_is_treated_as_in_a_short_file(outcomes,
 )
 def test_a_long_file_as_people_save_it(outcomes, save, in_one_pass):
     assert outcomes(save(export("plain")))[1] == in_one_pass
+
+
+def test_progress_is_shown_on_a_terminal_and_never_in_the_output(load, monkeypatch, capfd):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN", 0.0001)
+    load(export("plain"))
+    assert capfd.readouterr() == ("", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    load(export("european"))
+    output, shown = capfd.readouterr()
+    assert (output, "Reading data.csv:" in shown) == ("", True)

@@ -90,13 +90,14 @@ def test_a_sorted_copy_is_made_on_demand_shared_and_dropped_with_its_data(files,
     assert (ask(project, **JANUARY).value, copies(files)) == (25, [])
 
 
-def test_a_damaged_sorted_copy_is_passed_over(files, sorting):
+def test_a_damaged_sorted_copy_is_made_again(files, sorting):
     project = files.selling(daily("2025-01-01", "2025-02-10", "North", 7), MEDIAN)
     for _ in range(3):
         settled(project, metric="revenue", **JANUARY)
     [copy] = copies(files)
     copy.write_bytes(b"not a database")
-    assert ask(files.open(MEDIAN), **JANUARY).value == 7
+    answers = [settled(project, metric="revenue", **JANUARY) for project in [files.open(MEDIAN)] * 4]
+    assert [(payload["value"], "_sorted" in sql) for payload, sql in answers] == [(7, False)] * 3 + [(7, True)]
 
 
 def test_sorted_copies_stop_at_their_limit(files, sorting, monkeypatch):

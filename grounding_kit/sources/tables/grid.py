@@ -181,7 +181,7 @@ def csv_rows(path: Path, width: int, delimiter: str, *, padding: bool, parallel:
 def staged(workshop: Workshop, rows: str) -> str:
     """A new table of those rows, in their order."""
     table = scratch_name()
-    workshop.execute(f"CREATE TABLE {table} AS FROM {rows}")
+    workshop.execute_long(f"CREATE TABLE {table} AS FROM {rows}", "Reading")
     return table
 
 

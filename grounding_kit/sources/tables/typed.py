@@ -16,7 +16,8 @@ def write_typed(grid: Grid, values: dict[str, str], rows: str, *, is_long: bool)
         f"{identifier(name)} {kind} {_packing(grid, name) if kind == 'VARCHAR' else ''}"
         for name, (_, kind, *_) in zip(values, grid.query(f"DESCRIBE {select}"), strict=True)
     ]
-    grid.query(f"CREATE TABLE {LOADED} ({', '.join(columns)}); INSERT INTO {LOADED} {select}")
+    grid.query(f"CREATE TABLE {LOADED} ({', '.join(columns)})")
+    grid.workshop.execute_long(f"INSERT INTO {LOADED} {select}", "Storing")
 
 
 def _packing(grid: Grid, name: str) -> str:
