@@ -10,6 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+_GARBAGE_KEPT = 10_000
+"""New objects between collections. A command allows far more, but a server runs for weeks."""
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -19,6 +22,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(_GARBAGE_KEPT)
         gc.enable()
 
 

@@ -61,9 +61,10 @@ class Workshop(DuckDbCatalog):
         try:
             return self._connection.execute(sql).fetchall()
         except RuntimeError as error:
-            # DuckDB reports Ctrl-C as an error, and leaves its threads at work.
-            self._connection.interrupt()
-            raise error.__cause__ or error from None
+            if str(error) != "Query interrupted":  # DuckDB's word for Ctrl-C.
+                raise
+            self.interrupt()
+            raise KeyboardInterrupt from None
 
     def execute_long(self, sql: str, doing: str) -> None:
         with shown_progress(self._connection, f"{doing} {self.label}"):
@@ -80,7 +81,6 @@ class Workshop(DuckDbCatalog):
         )
 
     def interrupt(self) -> None:
-        """From another thread."""
         with suppress(duckdb.ConnectionException):
             self._connection.interrupt()
 

@@ -169,3 +169,18 @@ def test_the_engine_stops_a_long_query_and_carries_on(tmp_path):
     with pytest.raises(LimitExceeded):
         engine.run("SELECT sum(hash(range)) FROM range(100000000000)")
     assert engine.run("SELECT ?", [1]).rows == [(1,)]
+
+
+def test_ctrl_c_during_a_load_is_an_interruption_not_an_error(tmp_path):
+    program = """if True:
+        import os, pathlib, signal, sys, threading
+        from grounding_kit.sources.cache import Workshop
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        workshop = Workshop(pathlib.Path(sys.argv[1]), "data.csv")
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            workshop.execute("SELECT max(hash(n)) FROM range(1000000000000) AS numbers(n)")
+        except KeyboardInterrupt:
+            print("stopped")"""
+    done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True, timeout=60)
+    assert done.stdout == "stopped\n", done.stderr

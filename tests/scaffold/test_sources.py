@@ -11,7 +11,7 @@ from grounding_kit import Project
 from grounding_kit.errors import ConfigError
 from grounding_kit.scaffold import profile
 from grounding_kit.scaffold.bundled import read_tree
-from tests.servers import Response
+from tests.servers import Response, only
 from tests.support import REPOSITORY
 
 SHOP = """
@@ -31,6 +31,7 @@ INSERT INTO order_lines VALUES (1, 1, 1.50, 2), (2, 2, 10.25, 2), (3, 2, 1, 1), 
 COSTS = "Date,Supplier,Amount\n2026-01-05,Acme,7\n2026-02-05,Zed,8\n"
 
 
+@only("sqlite", "duckdb", "postgres", "mariadb")
 def test_foreign_keys_give_the_date_and_dimensions_over_several_hops(run, here, database):
     for statement in SHOP.split(";"):
         database.execute(statement)
