@@ -65,7 +65,7 @@ def _stored(column: Sequence[Any], scale: int) -> Sequence[Any]:
     if scale:
         column = [cell if cell is None else int(cell.scaleb(scale)) for cell in column]
     kinds = {type(cell) for cell in column if cell is not None}
-    if not (kinds <= {str} or (kinds == {int} and sum(abs(cell or 0) for cell in column) < _LARGEST)):
+    if not (kinds == {str} or (kinds == {int} and sum(abs(cell or 0) for cell in column) < _LARGEST)):
         raise Inexact
     return column
 

@@ -37,11 +37,9 @@ class Vigil:
         return self._with_edges(selection, today), True
 
     def confirm(self, today: date) -> None:
-        if self._expects_no_write(today) and self._rows.table.run(f"SELECT {self._mark_sql}") == [
-            (self._confirmed_at,)
-        ]:
-            return
-        self._with_edges(Selection([ROWS], [(self._dates.days[0],) * 2]), today)
+        run = self._rows.table.run
+        if not (self._expects_no_write(today) and run(f"SELECT {self._mark_sql}") == [(self._confirmed_at,)]):
+            self._with_edges(Selection([ROWS], [(self._dates.days[0],) * 2]), today)
 
     def _expects_no_write(self, today: date) -> bool:
         """With rows dated ahead, the latest day so far may be one that no check has looked at."""

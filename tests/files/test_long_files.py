@@ -155,10 +155,11 @@ def test_one_odd_row_outside_the_excerpt_is_treated_as_in_a_short_file(outcomes,
         (lambda text: "\ufeff" + text.replace("\n", "\r\n"), True),
         (lambda text: text.encode("utf-16"), True),
         (lambda text: text.partition("\n")[2].replace("e,,", "e,ok,"), True),
+        (lambda text: text.replace("order,date,region,zip", "cell,c0,rowid,zip", 1), True),
         (lambda text: text + "Source: the ledger\n", False),
         (lambda text: text[:-12], False),
     ],
-    ids=["title", "title and gap", "windows", "utf-16", "no header", "footer", "cut short"],
+    ids=["title", "title and gap", "windows", "utf-16", "no header", "odd names", "footer", "cut short"],
 )
 def test_a_long_file_as_people_save_it(outcomes, save, in_one_pass):
     assert outcomes(save(export("plain")))[1] == in_one_pass
