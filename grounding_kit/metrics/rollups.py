@@ -132,7 +132,7 @@ class Builder:
             if self._rows.group(name).type == "text":
                 found = list(self._enclosing(name, parts[:_TELLING_METRICS], row_count))
                 yield from found
-                if found or any(map(may_name_whole, self._facts["values"][name])):
+                if found or may_name_whole(self._facts["values"][name]):
                     yield from self._enclosing(name, parts[_TELLING_METRICS:], row_count)
 
     def _enclosing(self, name: str, parts: list[Part], row_count: int) -> Iterator[tuple[str, str, str]]:

@@ -15,7 +15,7 @@ from grounding_kit.sources.names import literal
 MOST_TABLES = 12
 THREAD = "grounding-annex"
 _KEY = "1"
-_MEMORY = "300MB"
+_MEMORY = "200MB"
 _one_at_a_time = threading.Lock()
 
 
@@ -67,9 +67,8 @@ class Annex:
                 self._workshop = workshop
                 if not (self._is_closed or shelf.find(_KEY)):
                     workshop.begin()
-                    workshop.execute(
-                        f"SET memory_limit='{_MEMORY}'; ATTACH {literal(self._file)} AS origin (READ_ONLY)"
-                    )
+                    workshop.execute(f"SET memory_limit='{_MEMORY}'")
+                    workshop.execute(f"ATTACH {literal(self._file)} AS origin (READ_ONLY)")
                     workshop.execute(f"SET search_path='cache.main,origin.main'; CREATE TABLE {table} AS {select}")
                     shelf.put(_KEY, workshop, Facts())
         finally:

@@ -155,3 +155,13 @@ def test_decimals_are_exact(shop):
     sales = [("2025-01-05", "a", "0.10"), ("2025-01-05", "a", "0.20"), ("2025-01-05", "b", "-0.30")]
     project = shop.selling(sales)
     assert (rows(project, by="region"), value(project)) == ([("a", Decimal("0.3")), ("b", Decimal("-0.3"))], 0)
+
+
+@pytest.mark.parametrize(("whole", "adds_up_from"), [("World", 0), ("Zone 9", 0), ("All zones", 14)])
+def test_a_group_that_holds_the_others_is_noted_for_a_wide_tables_last_metric(files, whole, adds_up_from):
+    amounts = {"Zone 1": 1231, "Zone 2": 2342, "Zone 3": 3453}
+    cells = [("2025-01-05", zone, *[amount] * 15) for zone, amount in amounts.items()]
+    cells.append(("2025-01-05", whole, *[5] * adds_up_from, *[sum(amounts.values())] * (15 - adds_up_from)))
+    metrics = {f"m{number}": {"agg": "sum", "column": f"m{number}"} for number in range(15)}
+    project = files.selling(cells, metrics, {"day": "date", "zone": "text"} | dict.fromkeys(metrics, "decimal"))
+    assert f"{whole!r} appears to include the others" in " ".join(ask(project, "m14").notes)
