@@ -177,6 +177,7 @@ def test_ctrl_c_during_a_load_is_an_interruption_not_an_error(tmp_path):
         from grounding_kit.sources.cache import Workshop
         signal.signal(signal.SIGINT, signal.default_int_handler)
         workshop = Workshop(pathlib.Path(sys.argv[1]), "data.csv")
+        workshop.execute("SET threads=1")  # DuckDB looks for signals only between this thread's own steps.
         threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         try:
             workshop.execute("SELECT max(hash(n)) FROM range(1000000000000) AS numbers(n)")
