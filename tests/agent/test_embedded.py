@@ -61,3 +61,20 @@ def test_too_little_memory_is_told_before_loading(shop, tmp_path, monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1))
     with pytest.raises(ModelUnreachable, match=r"free memory.*--model"):
         Agent(shop, model=f"local:{tmp_path}").ask(QUESTION)
+
+
+def test_a_hub_timeout_of_decades_does_not_stop_the_download(shop, api, tmp_path):
+    asked = []
+
+    def hub(request):
+        asked.append(request.path)
+        files = [{"type": "file", "path": "config.json", "size": 2, "oid": "0" * 40}]
+        model = {"id": "some/model", "sha": "0" * 40, "siblings": [{"rfilename": "config.json"}]}
+        return (
+            Response("", 404) if "/resolve/" in request.path else Response(files if "/tree/" in request.path else model)
+        )
+
+    settings = {"HF_ENDPOINT": api(hub).url, "HF_HOME": str(tmp_path), "HF_HUB_ETAG_TIMEOUT": "1500000000"}
+    run = kit("ask", QUESTION, "--project", shop.root, "--model", "local:some/model", env=settings)
+    assert (run.code, "OverflowError" in run.err) == (3, False)
+    assert any("/resolve/" in path for path in asked)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 lazy from importlib.metadata import version
 
-lazy from huggingface_hub import cached_assets_path, snapshot_download
+lazy from huggingface_hub import cached_assets_path, constants, snapshot_download
 
 from grounding_kit.errors import ModelUnreachable
 
@@ -13,6 +13,7 @@ ANOTHER_MODEL = (
     "You can name another model with --model: compatible:NAME with --base-url for Ollama or LM Studio, "
     "anthropic:NAME, openai:NAME or google:NAME."
 )
+_LONGEST_WAIT_SECONDS = 86_400
 _FILES = [
     "config.json",
     "generation_config.json",
@@ -57,6 +58,8 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _download(name: str) -> Path:
+    # Company proxies have it set to decades, which a socket refuses.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
     try:
         files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
         size = sum(file.file_size or 0 for file in files if file.will_download)
