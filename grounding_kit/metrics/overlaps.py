@@ -1,7 +1,7 @@
 """A group that holds the others, as `World` does among countries. A total over all of them counts twice."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from grounding_kit.metrics.catalog import Recipe
@@ -11,11 +11,6 @@ from grounding_kit.metrics.state import SourceState
 
 _WHOLE = re.compile(r"world(wide)?( total)?|wld|owid_wrl", re.IGNORECASE)
 _PERHAPS_WHOLE = re.compile(r"(all|total|overall|global|national|consolidated|group)\b.*|.* total", re.IGNORECASE)
-
-
-def may_name_whole(names: Sequence[str]) -> bool:
-    """A word such as `group` says nothing if every name has it."""
-    return 0 < sum(bool(_WHOLE.fullmatch(name) or _PERHAPS_WHOLE.fullmatch(name)) for name in names) < len(names)
 
 
 def enclosing_group(sums: Mapping[str, Decimal]) -> str | None:

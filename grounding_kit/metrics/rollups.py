@@ -15,7 +15,7 @@ from grounding_kit.metrics.catalog import Catalog, Recipe
 from grounding_kit.metrics.coverage import read_days
 from grounding_kit.metrics.dialects import DUCKDB
 from grounding_kit.metrics.layouts import Rollup, SourceRows
-from grounding_kit.metrics.overlaps import enclosing_group, may_name_whole
+from grounding_kit.metrics.overlaps import enclosing_group
 from grounding_kit.metrics.parts import MERGED_BY, ROWS, Part, parts_of
 from grounding_kit.metrics.state import FACTS_TABLE
 from grounding_kit.metrics.statements import Selection, compile_selection
@@ -26,8 +26,6 @@ MAX_ROLLUP_ROWS = 600_000
 MAX_SCANS = 3
 MIN_SHRINKAGE = 4
 _SMALL_ENOUGH = 20_000
-_TELLING_METRICS = 12
-"""If neither these nor its name shows a group to hold the others, a wide table's other metrics are spared the test."""
 # What cannot be built is left out. The query that needs it then reads the source's rows, and reports the fault.
 _FAULTS = (GroundingError, duckdb.Error)
 
@@ -129,21 +127,14 @@ class Builder:
         """Each metric and dimension in which one group holds the others, with that group."""
         parts = [Part("sum", leaf.name) for leaf in self._leaves if leaf.definition.agg in ("sum", "last")]
         for name in [name for name, size in sizes.items() if parts and 2 < size <= FEW_VALUES]:
-            if self._rows.group(name).type == "text":
-                found = list(self._enclosing(name, parts[:_TELLING_METRICS], row_count))
-                yield from found
-                if found or may_name_whole(self._facts["values"][name]):
-                    yield from self._enclosing(name, parts[_TELLING_METRICS:], row_count)
-
-    def _enclosing(self, name: str, parts: list[Part], row_count: int) -> Iterator[tuple[str, str, str]]:
-        selection = Selection(parts, dimensions=[name])
-        rollups = [rollup for rollup in self._rollups if rollup.answers(selection)]
-        if parts and (rollups or row_count <= MAX_ROLLUP_ROWS):
-            groups = self._execute(compile_selection(selection, rollups[-1] if rollups else self._rows).sql)
-            for place, part in enumerate(parts, 1):
-                sums = {row[0]: Decimal(str(row[place])) for row in groups if row[0] and row[place] is not None}
-                if group := enclosing_group(sums):
-                    yield part.metric, name, group
+            selection = Selection(parts, dimensions=[name])
+            rollups = [rollup for rollup in self._rollups if rollup.answers(selection)]
+            if self._rows.group(name).type == "text" and (rollups or row_count <= MAX_ROLLUP_ROWS):
+                groups = self._execute(compile_selection(selection, rollups[-1] if rollups else self._rows).sql)
+                for place, part in enumerate(parts, 1):
+                    sums = {row[0]: Decimal(str(row[place])) for row in groups if row[0] and row[place] is not None}
+                    if group := enclosing_group(sums):
+                        yield part.metric, name, group
 
     def _index_values(self, name: str) -> bool:
         """True if no two of them are spellings of one value."""

@@ -157,7 +157,7 @@ def test_decimals_are_exact(shop):
     assert (rows(project, by="region"), value(project)) == ([("a", Decimal("0.3")), ("b", Decimal("-0.3"))], 0)
 
 
-@pytest.mark.parametrize(("whole", "adds_up_from"), [("World", 0), ("Zone 9", 0), ("All zones", 14)])
+@pytest.mark.parametrize(("whole", "adds_up_from"), [("World", 0), ("Zone 9", 0), ("All zones", 14), ("Zone 9", 14)])
 def test_a_group_that_holds_the_others_is_noted_for_a_wide_tables_last_metric(files, whole, adds_up_from):
     amounts = {"Zone 1": 1231, "Zone 2": 2342, "Zone 3": 3453}
     cells = [("2025-01-05", zone, *[amount] * 15) for zone, amount in amounts.items()]
